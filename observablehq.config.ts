@@ -32,7 +32,9 @@ export default {
   dynamicPaths: (): string[] => Object.keys(site().tables).map((table) => `/data/${table}.parquet`),
   interpreters: { ...Object.fromEntries(disabled.map((extension) => [extension, null])), ".mjs": [process.execPath] },
   style: "style.css",
-  head: '<link rel="icon" href="data:,">',
+  // Framework sets up a whole DOM for each of these on each page, even if it is empty.
+  head: null,
+  header: null,
   globalStylesheets: [],
   // The default footer has today's date in it.
   footer: null,

@@ -76,11 +76,16 @@ async function build(study: Study, material: Material, key: string): Promise<str
   });
 }
 
-/** Turns a study's raw runs into the base tables, or finds them in the cache. Prints the same warnings either way. */
-export async function loadStudy(study: Study): Promise<Loaded> {
+/**
+ * Turns a study's raw runs into the base tables, or finds them in the cache. Prints the same warnings either way.
+ * `onMiss` is called as soon as it is known that the tables have to be made.
+ */
+export async function loadStudy(study: Study, onMiss?: () => void): Promise<Loaded> {
   const material = await gather(study);
   const key = keyOf(study, material);
-  const folder = (await findTables(study, key)) ?? (await build(study, material, key));
+  const cached = await findTables(study, key);
+  if (!cached) onMiss?.();
+  const folder = cached ?? (await build(study, material, key));
   const { scorers, claims, warnings, guesses }: Summary = JSON.parse(
     await readFile(join(folder, "summary.json"), "utf8"),
   );

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { pinOf, type Strength, strengths } from "../../data/model/pin.js";
 import { literal, oneOf } from "../../loaders/database.js";
 import type { Analysis } from "../analysis/analysis.js";
@@ -6,19 +5,20 @@ import type { Cells } from "../analysis/grid.js";
 import type { Scope } from "./figure.js";
 
 /** A pin of one thing, or of a set of `count` things. A set is as strong as its weakest member. */
-const pinnedSchema = z.object({
-  of: z.enum(["tasks", "scorer", "criteria", "configurations"]),
-  scorer: z.string().optional(),
-  count: z.number(),
-  version: z.string().nullable(),
-  pin: z.string(),
-  strength: z.enum(strengths),
-});
-export type Pinned = z.infer<typeof pinnedSchema>;
+export interface Pinned {
+  of: "tasks" | "scorer" | "criteria" | "configurations";
+  scorer?: string;
+  count: number;
+  version: string | null;
+  pin: string;
+  strength: Strength;
+}
 
 /** The versions behind a figure, and any that it mixes with the study's leave. */
-export const basisSchema = z.object({ pins: z.array(pinnedSchema), mixed: z.array(z.string()) });
-export type Basis = z.infer<typeof basisSchema>;
+export interface Basis {
+  pins: Pinned[];
+  mixed: string[];
+}
 
 interface Member {
   name: string;
@@ -59,6 +59,7 @@ export function configurationsIn({ layout }: Analysis, { configurations }: Scope
 export class Bases {
   private readonly bases = new Map<string, Basis>();
   private readonly taskSets = new Map<string, Pinned[]>();
+  private graders: (Member & { kind: string })[] | undefined;
 
   constructor(private readonly analysis: Analysis) {}
 
@@ -92,15 +93,15 @@ export class Bases {
     tasks: number[],
   ): Promise<Pinned[]> {
     const { database, layout } = this.analysis;
-    const listed = `select scorer as name, pin, strength, version from pins where kind = '${kind}' and scorer = ${literal(scorer)}`;
-    let members = await database.all<Member>(`${listed} order by pin`);
+    this.graders ??= await database.all("select kind, scorer as name, pin, strength, version from pins order by pin");
+    let members = this.graders.filter((grader) => grader.kind === kind && grader.name === scorer);
     if (members.length > 1) {
       const among = tasks.length === layout.tasks.names.length ? "true" : `task_index in (${tasks.join()})`;
-      members = await database.all<Member>(`
-        ${listed} and pin in (
-          select ${kind}_pin from grades join trials using (trial) join task_index using (task)
-          where scorer = ${literal(scorer)} and ${oneOf("configuration", configurations)} and ${among})
-        order by pin`);
+      const rows = await database.all(`
+        select distinct ${kind}_pin as pin from grades join trials using (trial) join task_index using (task)
+        where scorer = ${literal(scorer)} and ${oneOf("configuration", configurations)} and ${among}`);
+      const used = new Set(rows.map(({ pin }) => pin));
+      members = members.filter(({ pin }) => used.has(pin));
     }
     return pinned(kind, members).map((pin) => ({ ...pin, scorer }));
   }

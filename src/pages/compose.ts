@@ -1,6 +1,7 @@
 import type { Place } from "../../data/model/error.js";
 import type { Analysis } from "../analysis/analysis.js";
 import { resultTables } from "../analysis/results/index.js";
+import type { Studio } from "../figures/draw/studio.js";
 import { comparisonsPage } from "./comparisons.js";
 import { Composer } from "./composer.js";
 import { type Document, type Notebook, type Page, partsIn } from "./document.js";
@@ -36,9 +37,9 @@ export interface Composition {
 }
 
 /** Writes every page. An author's page with a built-in page's name goes at the top of that page. */
-export async function compose(analysis: Analysis, notebooks: Notebook[], tools: Tools): Promise<Composition> {
+export async function compose(analysis: Analysis, notebooks: Notebook[], tools: Tools, studio?: Studio): Promise<Composition> {
   await analysis.compute(...resultTables);
-  const composer = new Composer(analysis);
+  const composer = new Composer(analysis, studio);
   const bodies: [path: string, title: string, body: Markup | null][] = [];
   for (const [path, title, write] of builtIn) bodies.push([path, title, await write(composer)]);
   const closePage = await provenancePage(composer, tools);

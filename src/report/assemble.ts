@@ -63,8 +63,8 @@ export async function assemble(
   try {
     study.log.progress("Writing the pages");
     const tools = currentTools();
-    const { document, places } = await compose(analysis, notebooks, tools);
-    await writeFiles(root, [...assets, ...pageFiles(plan.title, document, tables)]);
+    const { document, places } = await compose(analysis, notebooks, tools, studio);
+    writeFiles(root, [...assets, ...pageFiles(plan.title, document, tables)]);
     const building = framework.run({ root, output });
     // Its failure is met below, once the figures are done.
     building.catch(() => {});
@@ -78,7 +78,7 @@ export async function assemble(
     const { links, fault } = await building;
     if (fault) throw pageError(fault, notebooks);
     const [scripts] = await staging;
-    await writeFiles(output, [
+    writeFiles(output, [
       ...scripts,
       ...parts.flatMap(({ files }) => [...files]),
       ["plan.json", prettyJson(plan)],
@@ -88,14 +88,14 @@ export async function assemble(
     for (const { path } of document.pages) {
       const built = await readFile(join(output, `${path}.html`), "utf8");
       warnings.push(...foreignRequests(path, built));
-      await writeFiles(output, [[`${path}.html`, finish(path, built, parts)]]);
+      writeFiles(output, [[`${path}.html`, finish(path, built, parts)]]);
     }
     await shipRaw(raw, output);
 
     const manifest = { ...(await contentsOf(analysis, document, parts, tools)), files: await describeFiles(output) };
-    await writeFiles(output, [[crateFile, prettyJson(roCrate(plan, manifest))]]);
+    writeFiles(output, [[crateFile, prettyJson(roCrate(plan, manifest))]]);
     manifest.files[crateFile] = await describeFile(join(output, crateFile));
-    await writeFiles(output, [[manifestFile, prettyJson(manifest)]]);
+    writeFiles(output, [[manifestFile, prettyJson(manifest)]]);
     warnings.push(...(await brokenLinks(links, output)));
     return { failedClaims: await failedClaims(analysis), warnings };
   } finally {

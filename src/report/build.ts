@@ -8,6 +8,7 @@ import { withScratch } from "../../loaders/cache.js";
 import { loadStudy } from "../../loaders/load.js";
 import { isInside } from "../../loaders/open-study.js";
 import { Studio } from "../figures/draw/studio.js";
+import type { Workshop } from "./assemble.js";
 import { readAuthored } from "./authored.js";
 import { prettyJson, writeFiles } from "./folder.js";
 import { FrameworkBuild } from "./framework-build.js";
@@ -40,13 +41,10 @@ async function lastBuild(study: Study, key: string, out: string): Promise<z.infe
   }
 }
 
-/** Builds a study's report in `folder`. If anything fails, what was there stays as it was. */
-export async function build(study: Study, folder = join(study.folder, "report")): Promise<Built> {
-  const out = existsSync(folder) ? realpathSync(folder) : resolve(folder);
-  const own = [join(study.folder, "pages"), study.cache].find((other) => isInside(other, resolve(folder)));
-  if (own) throw new InputError({ file: folder }, `a build reads from ${own}.`, "Give --out a folder outside it.");
-  await checkOutput(out);
-  const loaded = await loadStudy(study);
+type Helpers = Pick<Workshop, "framework" | "studio">;
+
+async function buildIn(out: string, study: Study, helpers: () => Helpers): Promise<Built> {
+  const loaded = await loadStudy(study, helpers);
   const authored = await readAuthored(study);
   const raw = await rawFiles(study, loaded);
   const key = pinOf({
@@ -61,22 +59,29 @@ export async function build(study: Study, folder = join(study.folder, "report"))
   if (last) return { ...last, out, unchanged: true };
 
   const findings = await withScratch(study, async (scratch) => {
-    const workshop = {
-      scratch,
-      output: join(scratch, "report"),
-      framework: new FrameworkBuild(),
-      studio: new Studio(),
-    };
-    try {
-      const { assemble } = await import("./assemble.js");
-      const found = await assemble(study, { loaded, ...authored, raw }, workshop);
-      await replaceOutput(workshop.output, out);
-      return found;
-    } finally {
-      await Promise.all([workshop.framework.close(), workshop.studio.close()]);
-    }
+    const workshop = { scratch, output: join(scratch, "report"), ...helpers() };
+    const { assemble } = await import("./assemble.js");
+    // Framework must have stopped writing before its folder is removed.
+    const found = await assemble(study, { loaded, ...authored, raw }, workshop).finally(() => workshop.framework.close());
+    await replaceOutput(workshop.output, out);
+    return found;
   });
   const built = { key, digest: (await readManifest(out)).digest, ...findings };
-  await writeFiles(study.cache, [[record, prettyJson(built)]]);
+  writeFiles(study.cache, [[record, prettyJson(built)]]);
   return { ...built, out, unchanged: false };
+}
+
+/** Builds a study's report in `folder`. If anything fails, what was there stays as it was. */
+export async function build(study: Study, folder = join(study.folder, "report")): Promise<Built> {
+  const out = existsSync(folder) ? realpathSync(folder) : resolve(folder);
+  const own = [join(study.folder, "pages"), study.cache].find((other) => isInside(other, resolve(folder)));
+  if (own) throw new InputError({ file: folder }, `a build reads from ${own}.`, "Give --out a folder outside it.");
+  await checkOutput(out);
+  // Both take seconds to load, so they start at the first sign that the last build will not do.
+  let started: Helpers | undefined;
+  try {
+    return await buildIn(out, study, () => (started ??= { framework: new FrameworkBuild(), studio: new Studio() }));
+  } finally {
+    await Promise.all([started?.framework.close(), started?.studio.close()]);
+  }
 }

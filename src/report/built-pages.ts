@@ -7,6 +7,9 @@ import { fill } from "../pages/document.js";
 import type { Rendered } from "../pages/parts/render.js";
 import type { Outcome } from "./framework-build.js";
 
+/** Without it, a browser asks the server for an icon that is not there. */
+export const noIcon = '<link rel="icon" href="data:,">';
+
 /** Fills a built page's slots, and mends what keeps Framework's frame from being accessible. */
 export function finish(path: string, built: string, parts: Rendered[]): string {
   const [, fault] = /class="observablehq--inspect observablehq--error"[^<>]*>([^<]*)/.exec(built) ?? [];
@@ -17,6 +20,7 @@ export function finish(path: string, built: string, parts: Rendered[]): string {
   const frame = built
     .replace("<html>", '<html lang="en">')
     .replace(", maximum-scale=1", "")
+    .replace("</head>", `${noIcon}\n$&`)
     .replace('<input id="observablehq-sidebar-toggle"', '$& aria-label="Show the list of pages"')
     .replace(/(<ol>\s*)(<label id="observablehq-sidebar-close".*?<\/label>)/, '$1<li class="close">$2</li>');
   return fill(frame, (id) => parts.find(({ part }) => part.id === id)?.html ?? "");

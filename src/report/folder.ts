@@ -1,12 +1,12 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { glob } from "tinyglobby";
 import { byCodeUnit } from "../../data/model/pin.js";
 
-export async function writeFiles(folder: string, files: Iterable<[string, string | Uint8Array]>): Promise<void> {
+export function writeFiles(folder: string, files: Iterable<[string, string | Uint8Array]>): void {
   for (const [path, content] of files) {
-    await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), content);
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
   }
 }
 

@@ -6,6 +6,8 @@ import { normalizeConfig, setCurrentDate } from "@observablehq/framework/dist/co
 import { messageOf } from "../../data/model/error.js";
 import type { Job, Outcome } from "./framework-build.js";
 
+const quiet = { logger: console, output: { write(): void {} } };
+
 async function buildSite({ root, output }: Job): Promise<Outcome> {
   process.env.TRIALBOOK_SITE = root;
   const { default: spec } = await import("../../observablehq.config.js");
@@ -23,7 +25,10 @@ async function buildSite({ root, output }: Job): Promise<Outcome> {
   };
   const listeners = { logger: { log, warn: log, error: log }, output: { write } };
   const effects = new FileBuildEffects(output, join(root, ".observablehq", "cache"), listeners);
-  return build({ config: normalizeConfig({ ...spec, output }) }, effects).then(
+  const config = normalizeConfig({ ...spec, output });
+  // The data loader runs while the pages are read. Framework joins that run, or repeats it if it has failed.
+  config.loaders.find("/data.tar").load({}, quiet).catch(() => {});
+  return build({ config }, effects).then(
     () => outcome,
     (error) => ({ ...outcome, fault: { page, message: messageOf(error).replaceAll(root, "pages") } }),
   );

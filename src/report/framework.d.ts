@@ -4,6 +4,7 @@ declare module "@observablehq/framework/dist/config.js" {
   export interface Config {
     root: string;
     md: unknown;
+    loaders: { find(path: string): { load(options: object, effects: object): Promise<string> } };
   }
   export function normalizeConfig(spec: object, defaultRoot?: string, watchPath?: string): Config;
   export function setCurrentDate(date: Date): void;

@@ -1,6 +1,6 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { packageRoot } from "../../data/model/package.js";
 import { pinOf, sha256 } from "../../data/model/pin.js";
 import type { Study } from "../../data/model/study.js";
@@ -60,7 +60,7 @@ export class LiveSite {
     await rm(this.folder, { recursive: true, force: true });
     await mkdir(this.root, { recursive: true });
     await stageRoot(this.root, true);
-    await writeFiles(this.root, await browserScripts());
+    writeFiles(this.root, await browserScripts());
   }
 
   private async analysed(study: Study): Promise<Analysed & { key: string }> {
@@ -90,8 +90,7 @@ export class LiveSite {
     for (const [path, content] of files) {
       const digest = sha256(content);
       if (this.written.get(path) === digest) continue;
-      mkdirSync(dirname(join(this.root, path)), { recursive: true });
-      writeFileSync(join(this.root, path), content);
+      writeFiles(this.root, [[path, content]]);
       this.written.set(path, digest);
     }
   }

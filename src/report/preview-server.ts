@@ -8,6 +8,7 @@ import { messageOf } from "../../data/model/error.js";
 import type { Log } from "../../data/model/study.js";
 import { type Notebook, type Page, sourceOf } from "../pages/document.js";
 import { pathOf } from "../pages/notebook.js";
+import { noIcon } from "./built-pages.js";
 import { hasCode, pageError } from "./page-faults.js";
 import { listen, type Serving } from "./serve.js";
 
@@ -38,7 +39,7 @@ export async function serveRoot(root: string, port: number | undefined, log: Log
   const spec = await specOf(root);
   const server = createServer();
   // Made anew for each request, so that a new page is in the sidebar. Open pages reload when site.json changes.
-  const config = async (): Promise<Config> => normalizeConfig({ ...spec }, undefined, join(root, "site.json"));
+  const config = async (): Promise<Config> => normalizeConfig({ ...spec, head: noIcon }, undefined, join(root, "site.json"));
   new PreviewServer({ server, verbose: false })._readConfig = config;
   // Framework leaves some failures uncaught, such as that of a malformed address.
   process.on("unhandledRejection", (error) => log.warn(messageOf(error)));

@@ -27,7 +27,7 @@ const offered = ["htl", "isoformat", "d3-dsv", "katex", "arquero"];
 
 /** Reads and writes, since a plain copy would keep the mode of an install that cannot be written to. */
 async function copyFiles(from: string, to: string, files: [source: string, target: string][]): Promise<void> {
-  for (const [source, target] of files) await writeFiles(to, [[target, await readFile(join(from, source))]]);
+  for (const [source, target] of files) writeFiles(to, [[target, await readFile(join(from, source))]]);
 }
 
 async function seedPackages(root: string, withCode: boolean): Promise<void> {
@@ -61,7 +61,7 @@ export async function stageRoot(root: string, withCode: boolean): Promise<void> 
     ["src/pages/root/browser.css", "browser.css"],
   ]);
   const loader = pathToFileURL(join(packageRoot, "dist/src/pages/data/tables.js"));
-  await writeFiles(root, [["data.tar.mjs", `import ${JSON.stringify(loader)};\n`]]);
+  writeFiles(root, [["data.tar.mjs", `import ${JSON.stringify(loader)};\n`]]);
   await seedPackages(root, withCode);
 }
 

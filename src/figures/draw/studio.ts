@@ -26,7 +26,7 @@ const mostSeconds = 60;
 export class Studio {
   private worker = Studio.start();
   private queue: Promise<unknown> = Promise.resolve();
-  /** The latest drawing under each prefix, so that a preview redraws only what changed. */
+  /** The latest drawing under each prefix, so that one can be ordered ahead, and a preview redraws only what changed. */
   private readonly latest = new Map<string, { key: string; drawing: Promise<Drawing> }>();
   private closed = false;
 

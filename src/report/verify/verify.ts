@@ -11,6 +11,7 @@ import { withReport } from "../opened.js";
 import { currentTools } from "../tools.js";
 import { checkFiles } from "./files.js";
 import { type Difference, Findings } from "./findings.js";
+import { drawAhead } from "./head-start.js";
 import type { Shipped } from "./shipped.js";
 
 export interface Verdict {
@@ -80,6 +81,7 @@ async function checkContents(
   { log, study, studio }: VerifyOptions & { studio: Studio },
   findings: Findings,
 ): Promise<void> {
+  if (findings.sameTools) await drawAhead(shipped, studio);
   const { checkAgainstStudy, startOnRaw } = await import("./rebuild.js");
   // A link among the raw files could lead the loaders anywhere.
   const intact = !findings.differences.some(({ file }) => /^raw(\/|$)/.test(file));
