@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import type { DuckDBAppender, DuckDBConnection, DuckDBInstance, DuckDBValue } from "@duckdb/node-api";
+import type { DuckDBAppender, DuckDBConnection, DuckDBInstance, DuckDBResult, DuckDBValue } from "@duckdb/node-api";
 import type { Columns, ColumnType } from "../data/model/tables.js";
 
 /** The package is CommonJS. An `import` would first scan all its files for their exports, and take twice as long. */
@@ -15,6 +15,9 @@ export function literal(value: string): string {
 export function identifier(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
+
+/** A folder called `a=b` on the way to the file must not become a column. */
+export const parquetRows = (file: string): string => `read_parquet(${literal(file)}, hive_partitioning = false)`;
 
 /** The SQL test that `column` is one of `values`. */
 export function oneOf(column: string, values: readonly string[]): string {
@@ -58,14 +61,14 @@ export class Database {
     await this.connection.run(sql);
   }
 
-  /** Runs a statement on a connection of its own, so that several can run at once. */
-  async runApart(sql: string): Promise<void> {
-    const connection = await this.instance.connect();
-    try {
-      await connection.run(sql);
-    } finally {
-      connection.closeSync();
-    }
+  /** Runs statements side by side, each on a connection of its own. If one fails, the others still end first. */
+  async runTogether(statements: string[]): Promise<DuckDBResult[]> {
+    const running = statements.map(async (sql) => {
+      const connection = await this.instance.connect();
+      return connection.run(sql).finally(() => connection.closeSync());
+    });
+    await Promise.allSettled(running);
+    return Promise.all(running);
   }
 
   /** For aggregates and other small results: each row becomes an object. */

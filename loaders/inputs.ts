@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
-import { basename, dirname, extname, relative, sep } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import { glob, isDynamicPattern } from "tinyglobby";
 import { InputError, type Place, quoted } from "../data/model/error.js";
 import { suggest } from "../data/model/nearest.js";
+import { pathFrom } from "../data/model/paths.js";
 import { byCodeUnit, sha256OfFile } from "../data/model/pin.js";
 import type { Location } from "../data/model/source.js";
-import type { Study } from "../data/model/study.js";
+import type { Keys, Study } from "../data/model/study.js";
 import { download } from "./download.js";
 import type { InputFile, LogFormat } from "./importer.js";
 import { checkSize, limits } from "./limits.js";
@@ -16,8 +17,6 @@ export interface Input extends InputFile {
   format: string;
   url?: string | undefined;
 }
-
-export type Keys = readonly PropertyKey[];
 
 const tableFormats = new Map([
   [".csv", "csv"],
@@ -37,7 +36,7 @@ export async function logFormats(): Promise<LogFormat[]> {
   return (await import("./logs/formats.js")).logFormats;
 }
 
-/** A key of `study.yaml`, such as `["sources", 0, "path"]`. */
+/** Null where the study was inferred, and has no file. */
 export function placeInStudy(study: Study, keys: Keys): Place | null {
   const line = study.lineOf(keys);
   return line === undefined ? null : { file: "study.yaml", line };
@@ -45,7 +44,7 @@ export function placeInStudy(study: Study, keys: Keys): Place | null {
 
 function fileAt(study: Study, path: string): InputFile {
   const absolute = study.resolve(path);
-  return { name: relative(study.folder, absolute).split(sep).join("/"), path: absolute };
+  return { name: pathFrom(study.folder, absolute), path: absolute };
 }
 
 async function missing(study: Study, path: string, keys: Keys): Promise<InputError> {

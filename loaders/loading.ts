@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Place } from "../data/model/error.js";
-import type { Study } from "../data/model/study.js";
+import type { Keys, Study } from "../data/model/study.js";
 import { withScratch } from "./cache.js";
 import { Database, literal } from "./database.js";
-import { type Keys, placeInStudy } from "./inputs.js";
+import { placeInStudy } from "./inputs.js";
 
 /** A file whose rows are in the database. `unit` is what its rows are called in messages. */
 interface ReadFile {

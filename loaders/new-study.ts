@@ -1,16 +1,17 @@
 import { existsSync, readdirSync } from "node:fs";
 import { constants, copyFile, cp, mkdir, writeFile } from "node:fs/promises";
-import { dirname, join, posix, relative, resolve, sep } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { escapePath, isDynamicPattern } from "tinyglobby";
 import { InputError, quoted, TrialbookError } from "../data/model/error.js";
 import { suggest } from "../data/model/nearest.js";
 import { packageRoot } from "../data/model/package.js";
+import { isInside, pathFrom } from "../data/model/paths.js";
 import { sha256OfFile } from "../data/model/pin.js";
 import type { Log } from "../data/model/study.js";
 import type { Inferred, Reading } from "./infer/infer.js";
 import { studyText } from "./infer/study-text.js";
 import { loadStudy } from "./load.js";
-import { inferStudy, isInside } from "./open-study.js";
+import { inferStudy } from "./open-study.js";
 
 function refuseToReplace(path: string): never {
   throw new InputError({ file: path }, "this file exists already.", "Choose another folder, or move the file away.");
@@ -60,7 +61,7 @@ export async function studyFromResults(folder: string, from: string, reading: Re
       });
   const scales = loaded instanceof InputError ? [] : loaded?.plan.scorers;
   const isWithin = isInside(resolve(folder), study.folder);
-  const prefix = isWithin ? relative(resolve(folder), study.folder).split(sep).join("/") : "results";
+  const prefix = isWithin ? pathFrom(resolve(folder), study.folder) : "results";
   const copies = isWithin ? [] : inferred.files.map(({ name, path }) => ({ path, copy: join(folder, prefix, name) }));
   for (const { path, copy } of copies)
     if (existsSync(copy) && (await sha256OfFile(copy)) !== (await sha256OfFile(path))) refuseToReplace(copy);

@@ -1,10 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { InputError, quoted } from "../data/model/error.js";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { checkFormat, InputError, quoted } from "../data/model/error.js";
+import { isInside } from "../data/model/paths.js";
 import { type Log, type Study, studyFormat, studySchema } from "../data/model/study.js";
 import { cacheOutside } from "./cache.js";
 import type { Inferred, Reading } from "./infer/infer.js";
-import { linesOf } from "./tables/text.js";
+import { plainTextOf } from "./tables/text.js";
 import { readYaml, validateYaml } from "./yaml.js";
 
 export interface OpenOptions {
@@ -19,11 +20,6 @@ function realPath(path: string): string {
   return existsSync(path) || dirname(path) === path
     ? realpathSync(path)
     : join(realPath(dirname(path)), basename(path));
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 function confined(folder: string, allow: string[]): Study["resolve"] {
@@ -94,14 +90,9 @@ export async function openStudy(path: string, options: OpenOptions): Promise<Stu
     if (misnamed === undefined || !existsSync(misnamed)) return openResults(path, options);
     throw new InputError({ file: misnamed }, "a study's file has to be called study.yaml.", "Rename it.");
   }
-  let text = "";
-  for await (const piece of linesOf({ name: "study.yaml", path: file }, undefined)) text += piece;
-  const yaml = readYaml("study.yaml", text);
+  const yaml = readYaml("study.yaml", await plainTextOf({ name: "study.yaml", path: file }));
   const format = (yaml.value as { schema?: unknown } | null)?.schema;
-  if (typeof format === "number" && format > studyFormat) {
-    const problem = `this study has format ${format}, and this trialbook reads up to ${studyFormat}.`;
-    throw new InputError({ file: yaml.file, line: yaml.lineOf(["schema"]) }, problem, "Please upgrade trialbook.");
-  }
+  checkFormat({ file: yaml.file, line: yaml.lineOf(["schema"]) }, "this study", format, studyFormat);
   return {
     folder,
     cache: join(folder, ".trialbook"),

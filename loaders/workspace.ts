@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdir, readlink, stat } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
+import { pathFrom } from "../data/model/paths.js";
 import { byCodeUnit, pinOf, sha256OfFile } from "../data/model/pin.js";
 import type { InputFile } from "./importer.js";
 
@@ -21,7 +22,7 @@ async function* digests(workspace: InputFile): AsyncIterable<[name: string, dige
   }
   for (const entry of await readdir(path, { recursive: true, withFileTypes: true })) {
     const file = join(entry.parentPath, entry.name);
-    const name = relative(path, file).split(sep).join("/");
+    const name = pathFrom(path, file);
     if (entry.isSymbolicLink()) yield [name, `link:${await readlink(file)}`];
     else if (entry.isFile()) yield [name, await sha256OfFile(file)];
   }

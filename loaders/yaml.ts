@@ -2,8 +2,8 @@ import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } 
 import { z } from "zod";
 import { InputError, quoted } from "../data/model/error.js";
 import { suggest } from "../data/model/nearest.js";
+import type { Keys } from "../data/model/study.js";
 
-type Keys = readonly PropertyKey[];
 type Issue = z.core.$ZodIssue;
 
 export interface Yaml {

@@ -1,28 +1,13 @@
 import { crc32 } from "node:zlib";
-import { Decompress } from "fzstd";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
 import { InputError, messageOf, quoted } from "../data/model/error.js";
+import { unzstd } from "../runner/workspace/zstd.js";
 import type { InputFile } from "./importer.js";
 
 const gibibyte = 2 ** 30;
-export const zipLimits = { members: 1_000_000, memberBytes: 2 * gibibyte, totalBytes: 64 * gibibyte };
+const zipLimits = { members: 1_000_000, memberBytes: 2 * gibibyte, totalBytes: 64 * gibibyte };
 
 const zstandard = 93;
-
-/** Decodes any number of frames. A few bytes can stand for a whole block, so little goes in at a time. */
-async function* unzstd(packed: AsyncIterable<Buffer>): AsyncGenerator<Uint8Array> {
-  const step = 2048;
-  const blocks: Uint8Array[] = [];
-  const decoder = new Decompress((block) => blocks.push(block));
-  for await (const chunk of packed) {
-    for (let start = 0; start < chunk.length; start += step) {
-      decoder.push(chunk.subarray(start, start + step));
-      yield* blocks.splice(0);
-    }
-  }
-  decoder.push(new Uint8Array(), true);
-  yield* blocks;
-}
 
 function damaged(file: InputFile, cause: unknown, member?: string): InputError {
   const what = member === undefined ? "this zip archive" : `its member ${quoted(member)}`;

@@ -1,17 +1,15 @@
-import { setMaxListeners } from "node:events";
 import { mkdir, rm } from "node:fs/promises";
-import { messageOf, TrialbookError } from "../data/model/error.js";
 import type { EngineName } from "../data/model/run.js";
 import type { Study } from "../data/model/study.js";
 import type { Task } from "../data/model/task.js";
 import { engineFor } from "./engines/choose.js";
-import { type Engine, type Image, InfraError } from "./engines/engine.js";
+import type { Engine, Image } from "./engines/engine.js";
 import { endsWithin } from "./engines/sandbox.js";
 import type { ImageRequest } from "./plan/configurations.js";
 import { digestOfImage, type Filters, missingTrials, plannedCount, type Selection, select } from "./plan/selection.js";
 import type { PlannedTrial } from "./plan/trials.js";
 import { counted, Tally } from "./progress.js";
-import { diskError, isDiskFault } from "./store/disk.js";
+import { stoppable } from "./stopping.js";
 import { storedDigests, storeImage } from "./store/images.js";
 import { lockStudy } from "./store/lock.js";
 import { scratchFolder } from "./store/records.js";
@@ -117,26 +115,10 @@ async function runLocked(session: Session): Promise<RunSummary> {
 /** Runs the planned trials that are missing. An interrupt, a full disk or a lost engine is a `TrialbookError`. */
 export async function runTrials(study: Study, tasks: Task[], options: RunOptions = {}): Promise<RunSummary> {
   const selection = await select(study, tasks, options);
-  const stop = new AbortController();
-  setMaxListeners(0, stop.signal);
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
-  const interrupt = (): void => {
-    if (!stop.signal.aborted) study.log.info("Stopping, and removing the containers of unfinished trials.");
-    // A second Ctrl-C ends the process at once. Not too soon, because npm passes the first one on again.
-    setTimeout(() => process.off("SIGINT", interrupt), 1000).unref();
-    stop.abort(new TrialbookError("the run was interrupted.\nEvery finished trial is stored. Run again to go on.", 1));
+  const stopping = {
+    interrupted: "the run was interrupted.\nEvery finished trial is stored. Run again to go on.",
+    afterFailure: "No trial was started.",
+    onInterrupt: () => study.log.info("Stopping, and removing the containers of unfinished trials."),
   };
-  for (const name of signals) process.on(name, interrupt);
-  try {
-    return await runLocked({ study, tasks, selection, options, stop });
-  } catch (thrown) {
-    const error = stop.signal.aborted ? stop.signal.reason : thrown;
-    if (!(error instanceof InfraError)) throw isDiskFault(error) ? diskError(error) : error;
-    throw new TrialbookError(
-      `${error.message}${error.cause ? ` (${messageOf(error.cause)})` : ""}.\nNo trial was started.`,
-      1,
-    );
-  } finally {
-    for (const name of signals) process.off(name, interrupt);
-  }
+  return stoppable(stopping, (stop) => runLocked({ study, tasks, selection, options, stop }));
 }

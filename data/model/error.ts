@@ -27,6 +27,13 @@ export class InputError extends TrialbookError {
   }
 }
 
+/** Refuses what a later release wrote. `what` starts the sentence, as in "this study". */
+export function checkFormat(place: Place, what: string, found: unknown, newest: number): void {
+  if (typeof found !== "number" || found <= newest) return;
+  const problem = `${what} has format ${found}, and this trialbook reads up to ${newest}.`;
+  throw new InputError(place, problem, "Please upgrade trialbook.");
+}
+
 /** A user's value as it appears in a message: quoted, on one line, and not too long. */
 export function quoted(value: string): string {
   return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);

@@ -4,7 +4,7 @@ import { count, number, oneOrMore, text } from "./scalars.js";
 
 const filter = z.record(z.string(), oneOrMore(text));
 
-export const claimSchema = z.strictObject({
+const claimSchema = z.strictObject({
   name: text.describe("What the figure is called."),
   published: text.describe('The figure as printed, such as "0.850" or "85.0%". It is checked to the digits given.'),
   configuration: text.optional().describe("A configuration or a pool."),

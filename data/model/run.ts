@@ -31,7 +31,7 @@ export const hostSchema = z
   )
   .transform((host) => host.toLowerCase());
 
-export const networkSchema = z.union([z.enum(["none", "open"]), z.array(hostSchema)]);
+const networkSchema = z.union([z.enum(["none", "open"]), z.array(hostSchema)]);
 export type Network = z.infer<typeof networkSchema>;
 
 const variable = z
@@ -46,7 +46,7 @@ const inWorkspace = z
     "Give a path inside /workspace, without `..`.",
   );
 
-export const limitsSchema = z.strictObject({
+const limitsSchema = z.strictObject({
   memory: size.optional().describe("Memory, with no swap. Default: 4GB."),
   cpus: number.pipe(z.number().min(0.01)).optional().describe("Processor cores. Default: 1."),
   processes: count.optional().describe("Processes and threads at once. Default: 1024. Docker only."),
@@ -55,7 +55,7 @@ export type Limits = Record<keyof z.infer<typeof limitsSchema>, number>;
 export const defaultLimits: Limits = { memory: 4 * 2 ** 30, cpus: 1, processes: 1024 };
 export const defaultUser = "1000:1000";
 
-export const imageKeys = {
+const imageKeys = {
   image: z.string().min(1).optional().describe("The container image. It needs `sh`, and on Kubernetes `tar`."),
   build: z.string().min(1).optional().describe("A folder with a Dockerfile, in place of `image`. Docker only."),
 };

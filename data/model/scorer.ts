@@ -100,6 +100,8 @@ export function methodsOf({ method }: Scorer): Method[] {
   return [...new Set(Array.isArray(method) ? method : Object.values(method.cases).flat())];
 }
 
+export const isRecorded = (scorer: Scorer): boolean => methodsOf(scorer).every((method) => method === "recorded");
+
 /** The first key that does not go with the others, and the remedy. */
 function conflict(scorer: Scorer): [key: keyof Scorer, remedy: string] | undefined {
   const { kind, range, judge, script, criteria } = scorer;
@@ -116,7 +118,7 @@ function conflict(scorer: Scorer): [key: keyof Scorer, remedy: string] | undefin
     return ["judge", "Add `method: judge`, or name the judge of recorded scores with `rater_model`."];
   if (judge && range === "none") return ["range", "A judge needs a lowest and a highest score."];
   if (script && !uses("script")) return ["script", "Add `method: script`."];
-  if (scorer.configurations && methodsOf(scorer).every((method) => method === "recorded"))
+  if (scorer.configurations && isRecorded(scorer))
     return ["configurations", "Remove it: recorded scores cover the configurations that have them."];
   if (scorer.refusal && !uses("choice", "exact")) return ["refusal", "It goes with `method: choice` or `exact`."];
   if (scorer.better === "lower" && uses(...comparing))

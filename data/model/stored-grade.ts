@@ -1,13 +1,14 @@
 import { z } from "zod";
+import { strengths } from "./pin.js";
 
 export const gradesFormat = 1;
 
 /** A row of the `pins` table. It is stored with the grades, so that an outdated grade can still say what made it. */
-export const pinRowSchema = z.object({
+const pinRowSchema = z.object({
   kind: z.enum(["scorer", "criteria"]),
   scorer: z.string(),
   pin: z.string(),
-  strength: z.enum(["unknown", "declared", "content"]),
+  strength: z.enum(strengths),
   version: z.string().nullable(),
   covers: z.string(),
 });

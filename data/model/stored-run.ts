@@ -1,15 +1,11 @@
 import { z } from "zod";
 import { outcomeSchema } from "./outcome.js";
+import { isPlainPath } from "./paths.js";
 import { engineNames } from "./run.js";
 
 export const runsFormat = 1;
 
 const amount = z.number().nonnegative();
-
-/** A path that stays inside the folder that it is joined to, on any system. */
-export function isPlainPath(path: string): boolean {
-  return !/[\\\0]/.test(path) && path.split("/").every((part) => !["", ".", ".."].includes(part));
-}
 
 const artifactSchema = z.object({ path: z.string().refine(isPlainPath), bytes: amount, sha256: z.string() });
 export type Artifact = z.infer<typeof artifactSchema>;

@@ -29,6 +29,9 @@ export interface Log {
   progress(message: string | null): void;
 }
 
+/** The way to a key of `study.yaml`, such as `["claims", 2, "slice"]`. */
+export type Keys = readonly PropertyKey[];
+
 /** An opened study. */
 export interface Study {
   /** Absolute. It holds `runs/`, `grades/` and `pages/`. */
@@ -45,6 +48,6 @@ export interface Study {
   log: Log;
   /** The absolute form of a path in the study. Refuses one that leaves the folders allowed, by `..` or by a link. */
   resolve(path: string): string;
-  /** The line of `study.yaml` that holds a key, such as `["claims", 2, "slice"]`. */
-  lineOf(keys: readonly PropertyKey[]): number | undefined;
+  /** The line of `study.yaml` that holds a key. */
+  lineOf(keys: Keys): number | undefined;
 }

@@ -1,5 +1,5 @@
 import { statusSchema } from "../../data/model/outcome.js";
-import type { Scorer } from "../../data/model/scorer.js";
+import { isRecorded, methodsOf, type Scorer } from "../../data/model/scorer.js";
 import type { Field, Source } from "../../data/model/source.js";
 import type { StudyFile } from "../../data/model/study.js";
 import { literal } from "../database.js";
@@ -15,12 +15,6 @@ export interface GradeColumns {
   fields: Fields;
   values: Record<(typeof gradeFields)[number] | "scorer" | "reason" | "settings", string>;
 }
-
-export function methodsOf({ method }: Scorer): string[] {
-  return Array.isArray(method) ? method : Object.values(method.cases).flat();
-}
-
-export const isRecorded = (scorer: Scorer): boolean => methodsOf(scorer).every((method) => method === "recorded");
 
 /** The scorer of a lone `score`: the one declared scorer that can be meant, or else `score`. */
 function soleScorer({ scorers, sources }: StudyFile, byCriterion: boolean): string {

@@ -1,12 +1,11 @@
 import { quoted } from "../../data/model/error.js";
 import { statusSchema } from "../../data/model/outcome.js";
 import { canonicalJson, pinOf } from "../../data/model/pin.js";
-import type { Scorer } from "../../data/model/scorer.js";
+import { isRecorded, type Scorer } from "../../data/model/scorer.js";
 import { baseTables } from "../../data/model/tables.js";
 import { literal, oneOf, type RowOf } from "../database.js";
 import type { Loading } from "../loading.js";
 import { suiteLabel } from "../logs/configurations.js";
-import { isRecorded } from "./grade-columns.js";
 import type { Batch, Recorded } from "./recorded.js";
 
 type Pin = RowOf<typeof baseTables.pins.columns> & { pin: string };

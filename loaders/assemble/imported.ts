@@ -1,10 +1,10 @@
 import { canonicalJson } from "../../data/model/pin.js";
 import type { Claim } from "../../data/model/questions.js";
 import type { Source } from "../../data/model/source.js";
+import type { Keys } from "../../data/model/study.js";
 import { type Cell, literal, oneOf } from "../database.js";
 import { Fields } from "../fields/fields.js";
 import type { Imported, ImportedConfiguration, ImportedScorer, ImportedTrial } from "../importer.js";
-import type { Keys } from "../inputs.js";
 import type { Loading } from "../loading.js";
 import { firstId, type Sheet } from "../tables/sheet.js";
 import { type GradeColumns, gradeFieldsOf, gradeOf } from "./grade-columns.js";

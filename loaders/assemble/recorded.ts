@@ -1,11 +1,11 @@
 import { describePlace, InputError, quoted } from "../../data/model/error.js";
 import { suggest } from "../../data/model/nearest.js";
-import { judgesOf, type Scale, type Scorer, scaleOf, scorerSchema } from "../../data/model/scorer.js";
+import { isRecorded, judgesOf, type Scale, type Scorer, scaleOf, scorerSchema } from "../../data/model/scorer.js";
 import { literal } from "../database.js";
 import { isConstant } from "../fields/fields.js";
 import type { Loading, Origin } from "../loading.js";
 import { findConflict, warnOfTwins } from "./conflicts.js";
-import { type GradeColumns, isRecorded } from "./grade-columns.js";
+import type { GradeColumns } from "./grade-columns.js";
 import type { Findings } from "./imported.js";
 import type { Part } from "./part.js";
 import { duplicateRemedy, fileName, type Placement } from "./trials.js";

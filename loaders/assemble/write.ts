@@ -14,12 +14,11 @@ export async function writeTables(
 ): Promise<void> {
   // One thread to a file, so that the number of cores cannot move a row group's end. The files are written side by side.
   await db.run("set threads = 1");
-  const write = async (name: BaseTableName): Promise<void> => {
+  const copy = (name: BaseTableName): string => {
     const { columns, order } = baseTables[name];
     const rows = ordered[name] ?? `from ${name} order by ${order}`;
-    await db.runApart(`copy (select ${Object.keys(columns).map(identifier)} from (${rows})) to ${literal(join(folder, `${name}.parquet`))}
-      (format parquet, compression zstd, compression_level 1, row_group_size ${rowGroups[name] ?? 32768})`);
+    return `copy (select ${Object.keys(columns).map(identifier)} from (${rows})) to ${literal(join(folder, `${name}.parquet`))}
+      (format parquet, compression zstd, compression_level 1, row_group_size ${rowGroups[name] ?? 32768})`;
   };
-  const results = await Promise.allSettled(baseTableNames.map(write));
-  for (const result of results) if (result.status === "rejected") throw result.reason;
+  await db.runTogether(baseTableNames.map(copy));
 }

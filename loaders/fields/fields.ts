@@ -1,8 +1,8 @@
 import { InputError, messageOf, type Place, quoted } from "../../data/model/error.js";
 import { suggest } from "../../data/model/nearest.js";
 import type { Field } from "../../data/model/source.js";
+import type { Keys } from "../../data/model/study.js";
 import { identifier, literal } from "../database.js";
-import type { Keys } from "../inputs.js";
 import type { Loading, Origin } from "../loading.js";
 import { headerKey } from "../tables/header.js";
 import type { Sheet, SheetColumn } from "../tables/sheet.js";

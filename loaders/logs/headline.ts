@@ -1,7 +1,7 @@
 import type { Claim } from "../../data/model/questions.js";
 import { literal } from "../database.js";
 import type { Imported } from "../importer.js";
-import type { Tally } from "./collections.js";
+import { Tally } from "./collections.js";
 import { suiteLabel } from "./configurations.js";
 
 /** A figure that a harness stored, and its rule in SQL over `trials` joined to `grades`. */
@@ -58,11 +58,10 @@ export function remarks(file: string, tally: Tally): Imported[] {
 
 /** Numbers the claims that have the same name, as those of two runs of one configuration do. */
 export async function* withDistinctClaims(items: AsyncIterable<Imported>): AsyncGenerator<Imported> {
-  const counts = new Map<string, number>();
+  const counts = new Tally();
   for await (const item of items) {
     if ("claim" in item) {
-      const count = (counts.get(item.claim.name) ?? 0) + 1;
-      counts.set(item.claim.name, count);
+      const count = counts.add(item.claim.name);
       if (count > 1) item.claim.name += ` (run ${count})`;
     }
     yield item;

@@ -1,7 +1,7 @@
 import { pinOf, sha256 } from "../../data/model/pin.js";
 import { type Bag, isBag } from "./json/fields.js";
 
-export const textLimits = { text: 32_000, reason: 2_000, metadata: 1_000 };
+const textLimits = { text: 32_000, reason: 2_000, metadata: 1_000 };
 
 /** Stands for a value that may not be shown, and still tells it from another. */
 export function fingerprint(value: unknown): string {

@@ -3,9 +3,9 @@ import { posix } from "node:path";
 import { escapePath, glob } from "tinyglobby";
 import { InputError, quoted } from "../../data/model/error.js";
 import type { Scorer } from "../../data/model/scorer.js";
-import type { Study } from "../../data/model/study.js";
+import type { Keys, Study } from "../../data/model/study.js";
 import { gradeFiles } from "../../runner/scorers/store.js";
-import { type Input, inputAt, type Keys } from "../inputs.js";
+import { type Input, inputAt } from "../inputs.js";
 import type { RubricFile } from "./rubrics.js";
 
 /** The study's files that a scorer rests on. */

@@ -1,8 +1,7 @@
 import { InputError, quoted } from "../../data/model/error.js";
-import { methodsOf, type Scale, type Scorer } from "../../data/model/scorer.js";
+import { isRecorded, methodsOf, type Scale, type Scorer } from "../../data/model/scorer.js";
 import { baseTables } from "../../data/model/tables.js";
 import type { Rubric } from "../../runner/scorers/rubric.js";
-import { isRecorded } from "../assemble/grade-columns.js";
 import { literal, type RowOf } from "../database.js";
 import type { Loading } from "../loading.js";
 import { applyScorer } from "./apply.js";

@@ -1,7 +1,6 @@
-import { relative, sep } from "node:path";
-import { text as wholeText } from "node:stream/consumers";
 import { InputError } from "../../data/model/error.js";
 import { type Model, modelSettings } from "../../data/model/models.js";
+import { pathFrom } from "../../data/model/paths.js";
 import { canonicalJson, pinOf, sha256, sha256OfFile } from "../../data/model/pin.js";
 import type { ImageSource } from "../../data/model/run.js";
 import { type Method, methodsOf, type Scorer } from "../../data/model/scorer.js";
@@ -13,7 +12,7 @@ import { instructionsOf } from "../../runner/scorers/prompts.js";
 import type { Rubric } from "../../runner/scorers/rubric.js";
 import type { Input } from "../inputs.js";
 import type { Loading } from "../loading.js";
-import { linesOf } from "../tables/text.js";
+import { plainTextOf } from "../tables/text.js";
 import { filesOfScorer } from "./files.js";
 import { Rubrics } from "./rubrics.js";
 
@@ -55,18 +54,16 @@ function imageOf({ settings, lineOf }: Study, name: string, { script }: Scorer):
 
 async function digestOf(folder: string, files: Input[]): Promise<string> {
   const digests: string[][] = [];
-  for (const { path } of files) digests.push([relative(folder, path).split(sep).join("/"), await sha256OfFile(path)]);
+  for (const { path } of files) digests.push([pathFrom(folder, path), await sha256OfFile(path)]);
   return pinOf(digests);
 }
 
 /** Without its kind of line end and the space around it, so that a checkout on Windows outdates no grade. */
 async function promptIn(file: Input): Promise<string> {
-  const place = { file: file.name };
-  const text = await wholeText(linesOf(file, undefined)).catch((error) => {
-    throw error instanceof InputError ? new InputError(place, "this is not UTF-8 text.", "Save it as UTF-8.") : error;
-  });
-  if (text.trim() !== "") return text.trim();
-  throw new InputError(place, "this prompt is empty.", "Write the judge's instructions, or remove `judge.prompt`.");
+  const text = (await plainTextOf(file)).trim();
+  if (text !== "") return text;
+  const remedy = "Write the judge's instructions, or remove `judge.prompt`.";
+  throw new InputError({ file: file.name }, "this prompt is empty.", remedy);
 }
 
 function pinRow(kind: PinRow["kind"], scorer: string, covered: { version: string | undefined }): PinRow {

@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { text as wholeText } from "node:stream/consumers";
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { InputError, quoted } from "../../data/model/error.js";
 import type { InputFile } from "../importer.js";
@@ -50,6 +51,14 @@ export async function* linesOf(file: InputFile, encoding: string | undefined): A
     checkSize({ file: file.name }, "a line", rest.length, limits.rowBytes, "Check the file's format.");
   }
   if (rest !== "") yield unified(`${rest}\n`);
+}
+
+/** The whole of a file for which no `encoding` can be named, with `\n` for every line ending. */
+export async function plainTextOf(file: InputFile): Promise<string> {
+  return wholeText(linesOf(file, undefined)).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError({ file: file.name }, "this is not UTF-8 text.", "Save it as UTF-8.");
+  });
 }
 
 /** Puts `filler` at the end of each blank line. DuckDB would skip the line, and the rows after it lose their numbers. */

@@ -2,10 +2,10 @@ import { createReadStream } from "node:fs";
 import { posix } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { Decompress } from "fzstd";
 import type { Bytes, Entry } from "../workspace/entries.js";
 import { unpackTar } from "../workspace/tar.js";
 import { zipEntries } from "../workspace/zip.js";
+import { unzstd } from "../workspace/zstd.js";
 
 /** An archive's first bytes, one character each. A name says nothing: a key can be zipped and then renamed. */
 const signatures = {
@@ -39,23 +39,12 @@ export async function sniff(bytes: Bytes): Promise<{ kind: ArchiveKind | undefin
   return { kind, whole };
 }
 
-async function* unzstd(file: string): AsyncIterable<Uint8Array> {
-  const output: Uint8Array[] = [];
-  const decoder = new Decompress((chunk) => output.push(chunk.slice()));
-  for await (const chunk of createReadStream(file, { highWaterMark: 4096 })) {
-    decoder.push(chunk);
-    yield* output.splice(0);
-  }
-  decoder.push(new Uint8Array(), true);
-  yield* output;
-}
-
 /** What a local archive holds. A compressed file holds one entry, named after it. Throws if it cannot be opened. */
 export async function* archiveEntries(kind: ArchiveKind, file: string, name: string): AsyncIterable<Entry> {
   if (kind === "closed") throw new Error("no reader for this format");
   if (kind === "zip") return yield* zipEntries(file);
   if (kind === "tar") return yield* unpackTar(createReadStream(file), "");
   const read = (): Bytes =>
-    kind === "zstd" ? unzstd(file) : pipeline(createReadStream(file), createGunzip(), () => {});
+    kind === "zstd" ? unzstd(createReadStream(file)) : pipeline(createReadStream(file), createGunzip(), () => {});
   yield { type: "file", path: posix.basename(name).replace(/\.(b?gz|zstd?)$/i, ""), size: 0, executable: false, read };
 }

@@ -1,7 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { devNull } from "node:os";
 import { promisify } from "node:util";
-import { isPlainPath } from "../../data/model/stored-run.js";
+import { isPlainPath } from "../../data/model/paths.js";
 import type { Bytes, FileEntry } from "../workspace/entries.js";
 
 const objects = String.raw`objects/(?:[0-9a-f]{2}/[0-9a-f]{38,62}|pack/[\w-]+\.(?:pack|idx))`;

@@ -3,7 +3,7 @@ import type { Comparison } from "./comparison.js";
 import { asQuantity, sameQuantity } from "./numbers.js";
 
 /** Equal as text, whatever the case, or as numbers. `007` is a code, and not the number 7. */
-export function sameAnswer(answer: string, target: string): boolean {
+function sameAnswer(answer: string, target: string): boolean {
   const [a, b] = [plainText(answer), plainText(target)];
   if (a.toLowerCase() === b.toLowerCase()) return true;
   const [x, y] = [a, b].map((text) => (/^0\d/.test(text) ? undefined : asQuantity(text)));

@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import type { Limits } from "../../data/model/run.js";
 import { number } from "../../data/model/scalars.js";
 import type { Scorer, Script } from "../../data/model/scorer.js";
@@ -40,7 +40,7 @@ async function* entries({ prompt, target, answer, files }: Material, tests: stri
 
 async function readReward(sandbox: Sandbox): Promise<string | null> {
   for await (const entry of sandbox.get(env.TRIALBOOK_REWARD)) {
-    return entry.type === "file" && entry.size <= rewardBytes ? String(await buffer(Readable.from(entry.read()))) : "";
+    return entry.type === "file" && entry.size <= rewardBytes ? text(Readable.from(entry.read())) : "";
   }
   return null;
 }

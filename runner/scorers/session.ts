@@ -1,14 +1,13 @@
-import { setMaxListeners } from "node:events";
-import { InputError, messageOf, quoted, TrialbookError } from "../../data/model/error.js";
+import { InputError, quoted } from "../../data/model/error.js";
 import type { Model } from "../../data/model/models.js";
 import type { EngineName, ImageSource } from "../../data/model/run.js";
 import type { Study } from "../../data/model/study.js";
 import { engineFor } from "../engines/choose.js";
-import { type Engine, type Image, InfraError } from "../engines/engine.js";
+import type { Engine, Image } from "../engines/engine.js";
 import { endsWithin } from "../engines/sandbox.js";
 import { Budget } from "../models/budget.js";
 import { ModelClient } from "../models/client.js";
-import { diskError, isDiskFault } from "../store/disk.js";
+import { stoppable } from "../stopping.js";
 import { lockStudy } from "../store/lock.js";
 import { Asker } from "./asker.js";
 import { GradeWriter, readGrades } from "./store.js";
@@ -23,7 +22,6 @@ export interface SessionOptions {
 
 /** What one `grade` command holds: its file in `grades/`, its budget, its models and, if a script needs it, an engine. */
 export class Session {
-  readonly stop = new AbortController();
   readonly writer: GradeWriter;
   readonly budget: Budget;
   readonly asker: Asker;
@@ -33,9 +31,9 @@ export class Session {
   constructor(
     private readonly study: Study,
     private readonly options: SessionOptions,
+    readonly stop: AbortController,
     replies: ReadonlyMap<string, unknown>,
   ) {
-    setMaxListeners(0, this.stop.signal);
     this.writer = new GradeWriter(study.folder);
     this.budget = new Budget(options.maxCost);
     this.asker = new Asker(this.writer, replies, this.budget, this.stop.signal);
@@ -90,34 +88,20 @@ async function validReplies(study: Study): Promise<Map<string, unknown>> {
   return replies;
 }
 
-function explained(error: unknown): unknown {
-  if (!(error instanceof InfraError)) return isDiskFault(error) ? diskError(error) : error;
-  const cause = error.cause ? ` (${messageOf(error.cause)})` : "";
-  return new TrialbookError(`${error.message}${cause}.\nEvery finished grade is stored. Run again to go on.`, 1);
-}
-
 /** Runs `work` as the study's only `grade` command, and stops it cleanly on an interrupt. */
-export async function withSession<T>(
+export function withSession<T>(
   study: Study,
   options: SessionOptions,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const unlock = await lockStudy(study, "grade").catch((error) => Promise.reject(explained(error)));
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
-  let session: Session | undefined;
-  const interrupt = (): void =>
-    session?.stop.abort(
-      new TrialbookError("grading was interrupted.\nEvery finished grade is stored. Run again to go on.", 1),
-    );
-  try {
-    session = new Session(study, options, await validReplies(study));
-    for (const name of signals) process.on(name, interrupt);
-    return await work(session);
-  } catch (error) {
-    throw explained(session?.stop.signal.aborted ? session.stop.signal.reason : error);
-  } finally {
-    await session?.close();
-    for (const name of signals) process.off(name, interrupt);
-    unlock();
-  }
+  const afterFailure = "Every finished grade is stored. Run again to go on.";
+  return stoppable({ interrupted: `grading was interrupted.\n${afterFailure}`, afterFailure }, async (stop) => {
+    const unlock = await lockStudy(study, "grade");
+    try {
+      const session = new Session(study, options, stop, await validReplies(study));
+      return await work(session).finally(() => session.close());
+    } finally {
+      unlock();
+    }
+  });
 }

@@ -3,7 +3,7 @@ import { appendFileSync, closeSync, createReadStream, fsyncSync, mkdirSync, open
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { globSync } from "tinyglobby";
-import { InputError, messageOf, TrialbookError } from "../../data/model/error.js";
+import { checkFormat, InputError, messageOf, TrialbookError } from "../../data/model/error.js";
 import { gradesFormat, type StoredGrade, storedGradeSchema } from "../../data/model/stored-grade.js";
 
 /** The files of `grades/`, relative to the study, oldest first. */
@@ -35,10 +35,7 @@ export async function* readGrades(folder: string): AsyncIterable<StoredGrade & {
         unfinished = line;
         continue;
       }
-      if (typeof value.format === "number" && value.format > gradesFormat) {
-        const problem = `this grade has format ${value.format}, and this trialbook reads up to ${gradesFormat}.`;
-        throw new InputError({ file, line }, problem, "Please upgrade trialbook.");
-      }
+      checkFormat({ file, line }, "this grade", value.format, gradesFormat);
       const record = storedGradeSchema.safeParse(value).data;
       if (!record) throw damaged(line);
       yield { ...record, file, line };

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, open, readFile, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { InputError, messageOf } from "../../data/model/error.js";
+import { checkFormat, InputError, messageOf } from "../../data/model/error.js";
 import { sha256 } from "../../data/model/pin.js";
 import { runsFormat } from "../../data/model/stored-run.js";
 import type { Study } from "../../data/model/study.js";
@@ -19,10 +19,7 @@ export async function readRecord<T>(study: Study, source: string, schema: z.ZodT
   try {
     const content = await readFile(join(study.folder, source));
     const value = JSON.parse(content.toString());
-    if (value?.format > runsFormat) {
-      const problem = `this has format ${value.format}, and this trialbook reads up to ${runsFormat}.`;
-      throw new InputError({ file: source }, problem, "Please upgrade trialbook.");
-    }
+    checkFormat({ file: source }, "this", value?.format, runsFormat);
     return { record: schema.parse(value), source, sha256: sha256(content), bytes: content.length };
   } catch (error) {
     if (error instanceof InputError) throw error;

@@ -1,7 +1,8 @@
 import { join, posix } from "node:path";
 import picomatch from "picomatch";
+import { isPlainPath } from "../../data/model/paths.js";
 import { byCodeUnit } from "../../data/model/pin.js";
-import { isPlainPath, type StoredRun } from "../../data/model/stored-run.js";
+import type { StoredRun } from "../../data/model/stored-run.js";
 import { Capture } from "../engines/capture.js";
 import { InfraError, type Sandbox, workspace } from "../engines/engine.js";
 import { redact, redactBytes } from "../secrets.js";

@@ -4,7 +4,7 @@ import type { Plan } from "../../data/model/plan.js";
 import type { Scale } from "../../data/model/scorer.js";
 import type { Study } from "../../data/model/study.js";
 import { type BaseTableName, baseTableNames, type Columns } from "../../data/model/tables.js";
-import { Database, literal, type RowOf } from "../../loaders/database.js";
+import { Database, parquetRows, type RowOf } from "../../loaders/database.js";
 import { Batches } from "./batches.js";
 import { type Sample, sampleOf, type Values } from "./estimators/sample.js";
 import { Faults } from "./faults.js";
@@ -54,11 +54,7 @@ export class Analysis {
       await database.run("set parquet_metadata_cache = true");
       const fileOf = typeof tables === "string" ? (name: string): string => join(tables, `${name}.parquet`) : tables;
       await confine(database, baseTableNames.map(fileOf), output === undefined ? [] : [output]);
-      for (const name of baseTableNames) {
-        await database.run(
-          `create view ${name} as from read_parquet(${literal(fileOf(name))}, hive_partitioning = false)`,
-        );
-      }
+      for (const name of baseTableNames) await database.run(`create view ${name} as from ${parquetRows(fileOf(name))}`);
       await database.run(viewsSql(plan.scorers));
       const faults = new Faults(lineOf);
       const layout = await readLayout(database, plan, faults);

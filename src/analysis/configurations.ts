@@ -1,8 +1,9 @@
 import { InputError, quoted } from "../../data/model/error.js";
 import { byCodeUnit, type Strength } from "../../data/model/pin.js";
 import type { Plan } from "../../data/model/plan.js";
+import type { Keys } from "../../data/model/study.js";
 import type { Database } from "../../loaders/database.js";
-import type { Faults, Keys } from "./faults.js";
+import type { Faults } from "./faults.js";
 
 export interface Configuration {
   name: string;

@@ -1,8 +1,6 @@
 import { InputError, type Place, quoted } from "../../data/model/error.js";
 import { suggest } from "../../data/model/nearest.js";
-import type { Study } from "../../data/model/study.js";
-
-export type Keys = (string | number)[];
+import type { Keys, Study } from "../../data/model/study.js";
 
 /** Makes the errors that point at a key of the study. */
 export class Faults {

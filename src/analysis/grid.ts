@@ -43,7 +43,7 @@ function addTo(sums: Cells[Aggregate], places: number[], values: DuckDBVector<nu
   }
 }
 
-export async function readGrid({ database, layout, batches }: Analysis, scale: Scale): Promise<Grid> {
+export async function readGrid({ layout, batches }: Analysis, scale: Scale): Promise<Grid> {
   const names = layout.configurations.map(({ name }) => name);
   const tasks = layout.tasks.names.length;
   const size = tasks * names.length;
@@ -57,20 +57,24 @@ export async function readGrid({ database, layout, batches }: Analysis, scale: S
   const all = each((name) => (name === "cost" || name === "total" ? new Float64Array(size) : new Int32Array(size)));
 
   const starts = names.map((name, index) => `(${literal(name)}, ${index * tasks})`);
-  const add = async (sums: typeof common | typeof rare, scores: string): Promise<void> => {
-    const result = await database.connection.stream(`
+  const add = async (sums: typeof common | typeof rare, where: string): Promise<void> => {
+    const sqlOf = (batch: string): string => `
       select start + task_index, sums.* exclude (configuration, task)
-      from (select configuration, task, ${Object.values(sums).map((sql) => `${sql}::double`)} from (${scores}) group by all) as sums
-      join task_index using (task) join (values ${starts}) as starts(configuration, start) using (configuration)`);
-    for await (const chunk of result) {
-      const column = (index: number): DuckDBVector<number> => chunk.getColumnVector(index) as DuckDBVector<number>;
-      const places = column(0).toArray() as number[];
-      for (const [index, name] of Object.keys(sums).entries()) addTo(all[name as Aggregate], places, column(index + 1));
+      from (select configuration, task, ${Object.values(sums).map((sql) => `${sql}::double`)}
+        from (${scoresSql(scale, batch)}) where ${where} group by all) as sums
+      join task_index using (task) join (values ${starts}) as starts(configuration, start) using (configuration)`;
+    for await (const result of batches.each(sqlOf)) {
+      for await (const chunk of result) {
+        const column = (index: number): DuckDBVector<number> => chunk.getColumnVector(index) as DuckDBVector<number>;
+        const places = column(0).toArray() as number[];
+        for (const [index, name] of Object.keys(sums).entries())
+          addTo(all[name as Aggregate], places, column(index + 1));
+      }
     }
   };
-  for (const batch of size === 0 ? [] : await batches.conditions()) {
-    await add(common, scoresSql(scale, batch));
-    await add(rare, `from (${scoresSql(scale, batch)}) where ${isRare}`);
+  if (size > 0) {
+    await add(common, "true");
+    await add(rare, isRare);
   }
 
   const grid: Grid = new Map();

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { GradeOptions } from "../../loaders/scoring/grade/grade.js";
-import { collect, open, positiveInteger, type StudyOptions, withStudyOptions } from "./study-options.js";
+import { collect, open, positiveInteger, type StudyOptions, withSelection } from "./study-options.js";
 
 function amount(value: string): number {
   if (/^\$?(\d+\.?\d*|\.\d+)$/.test(value)) return Number(value.replace("$", ""));
@@ -8,14 +8,12 @@ function amount(value: string): number {
 }
 
 export function addGrade(program: Command): void {
-  withStudyOptions(program.command("grade"))
+  withSelection(program.command("grade"))
     .description("get the judge and script grades that are missing")
     .argument("<study>", "a study folder")
     .option("--max-cost <usd>", "stop before this command's model calls cost more", amount)
     .option("--concurrency <n>", "grades at once (default: 4)", positiveInteger)
     .option("--scorer <name>", "only this scorer, or those that a glob matches (repeatable)", collect)
-    .option("--task <name>", "only this task, or those that a glob matches (repeatable)", collect)
-    .option("--configuration <name>", "only this configuration, or those that a glob matches (repeatable)", collect)
     .option("--dry-run", "count the grades that are missing, and get none")
     .addOption(
       new Option("--engine <name>", "for scripts, in place of the study's engine").choices(["docker", "kubernetes"]),

@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { TrialbookError } from "../../data/model/error.js";
 import { version } from "../../data/model/package.js";
@@ -12,9 +11,6 @@ import { addPreview } from "./preview.js";
 import { addQuery } from "./query.js";
 import { addRun } from "./run.js";
 import { addVerify } from "./verify.js";
-
-// Node 20 optimises code so eagerly that this takes a tenth of a command's processor time, most of it for nothing.
-if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=3000000");
 
 // A command's file imports what does the work inside its action, so that `--help` starts at once.
 const program = new Command("trialbook")

@@ -1,14 +1,12 @@
 import { type Command, Option } from "commander";
 import type { RunOptions } from "../../runner/run.js";
-import { collect, open, positiveInteger, type StudyOptions, withStudyOptions } from "./study-options.js";
+import { open, positiveInteger, type StudyOptions, withSelection } from "./study-options.js";
 
 export function addRun(program: Command): void {
-  withStudyOptions(program.command("run"))
+  withSelection(program.command("run"))
     .description("run the planned trials that are missing")
     .argument("<study>", "a study folder")
     .option("--concurrency <n>", "trials at once (default: 2 on Docker, 16 on Kubernetes)", positiveInteger)
-    .option("--task <name>", "only this task, or those that a glob matches (repeatable)", collect)
-    .option("--configuration <name>", "only this configuration, or those that a glob matches (repeatable)", collect)
     .option("--dry-run", "list the trials that would run, and start none")
     .addOption(new Option("--engine <name>", "in place of the study's engine").choices(["docker", "kubernetes"]))
     .option("--allow-unenforced-network", "go on where the cluster does not enforce NetworkPolicies")

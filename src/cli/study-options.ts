@@ -22,6 +22,13 @@ export function withStudyOptions(command: Command): Command {
     .option("--mirror <folder>", "look here by digest before downloading (default: $TRIALBOOK_MIRROR)");
 }
 
+/** Adds the options that `run` and `grade` share. */
+export function withSelection(command: Command): Command {
+  return withStudyOptions(command)
+    .option("--task <name>", "only this task, or those that a glob matches (repeatable)", collect)
+    .option("--configuration <name>", "only this configuration, or those that a glob matches (repeatable)", collect);
+}
+
 export async function open(path: string, options: StudyOptions): Promise<Study> {
   const { openStudy } = await import("../../loaders/open-study.js");
   return openStudy(path, { ...options, log });

@@ -29,7 +29,7 @@ const builtIn: [path: string, title: string, write: Write][] = [
   ["tasks", "Tasks", tasksPage],
 ];
 
-export const builtInPaths = [...builtIn.map(([path]) => path), "provenance"];
+const builtInPaths = [...builtIn.map(([path]) => path), "provenance"];
 
 export interface Composition {
   document: Document;
@@ -37,7 +37,12 @@ export interface Composition {
 }
 
 /** Writes every page. An author's page with a built-in page's name goes at the top of that page. */
-export async function compose(analysis: Analysis, notebooks: Notebook[], tools: Tools, studio?: Studio): Promise<Composition> {
+export async function compose(
+  analysis: Analysis,
+  notebooks: Notebook[],
+  tools: Tools,
+  studio?: Studio,
+): Promise<Composition> {
   await analysis.compute(...resultTables);
   const composer = new Composer(analysis, studio);
   const bodies: [path: string, title: string, body: Markup | null][] = [];

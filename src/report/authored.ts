@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { InputError } from "../../data/model/error.js";
 import type { Study } from "../../data/model/study.js";
-import { linesOf } from "../../loaders/tables/text.js";
+import { plainTextOf } from "../../loaders/tables/text.js";
 import type { Notebook } from "../pages/document.js";
 import { frontMatterOf } from "../pages/notebook/front-matter.js";
 import { filesIn } from "./folder.js";
@@ -26,19 +26,6 @@ const refusals: [name: RegExp, problem: string, remedy: string][] = [
   [/\.(markdown|MD|Md)$/, "a page's name ends in .md.", "Rename it."],
 ];
 
-/** With `\n` for every line ending, so that the digest is the same from a checkout on any system. */
-async function textAt(file: string, path: string): Promise<string> {
-  let text = "";
-  try {
-    for await (const lines of linesOf({ name: file, path }, undefined)) text += lines;
-  } catch (error) {
-    throw error instanceof InputError
-      ? new InputError({ file }, "this is not UTF-8 text.", "Save it as UTF-8.")
-      : error;
-  }
-  return text;
-}
-
 /** A page marked `draft: true` is left out unless `drafts` is set. */
 export async function readAuthored(study: Study, { drafts = false } = {}): Promise<Authored> {
   const authored: Authored = { notebooks: [], assets: new Map() };
@@ -50,7 +37,7 @@ export async function readAuthored(study: Study, { drafts = false } = {}): Promi
     const [, problem, remedy] = refusals.find(([pattern]) => pattern.test(name)) ?? [];
     if (problem && remedy) throw new InputError({ file }, problem, remedy);
     if (name.endsWith(".md")) {
-      const notebook = { file, text: await textAt(file, study.resolve(file)) };
+      const notebook = { file, text: await plainTextOf({ name: file, path: study.resolve(file) }) };
       if (drafts || !frontMatterOf(notebook).draft) authored.notebooks.push(notebook);
     } else authored.assets.set(name, await readFile(study.resolve(file)));
   }

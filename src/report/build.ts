@@ -2,11 +2,11 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../data/model/error.js";
+import { isInside } from "../../data/model/paths.js";
 import { pinOf, sha256, sha256OfFile } from "../../data/model/pin.js";
 import type { Study } from "../../data/model/study.js";
 import { withScratch } from "../../loaders/cache.js";
 import { loadStudy } from "../../loaders/load.js";
-import { isInside } from "../../loaders/open-study.js";
 import { Studio } from "../figures/draw/studio.js";
 import type { Workshop } from "./assemble.js";
 import { readAuthored } from "./authored.js";
@@ -62,7 +62,9 @@ async function buildIn(out: string, study: Study, helpers: () => Helpers): Promi
     const workshop = { scratch, output: join(scratch, "report"), ...helpers() };
     const { assemble } = await import("./assemble.js");
     // Framework must have stopped writing before its folder is removed.
-    const found = await assemble(study, { loaded, ...authored, raw }, workshop).finally(() => workshop.framework.close());
+    const found = await assemble(study, { loaded, ...authored, raw }, workshop).finally(() =>
+      workshop.framework.close(),
+    );
     await replaceOutput(workshop.output, out);
     return found;
   });

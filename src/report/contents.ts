@@ -5,7 +5,7 @@ import { type Rendered, valueText } from "../pages/parts/render.js";
 import type { Tools } from "../pages/provenance.js";
 import { type Manifest, manifestFormat } from "./manifest.js";
 
-export function pagesShowing({ pages }: Document, id: string): string[] {
+function pagesShowing({ pages }: Document, id: string): string[] {
   return pages.filter(({ markdown }) => partsIn(markdown).includes(id)).map(({ path }) => `${path}.html`);
 }
 

@@ -27,7 +27,10 @@ async function buildSite({ root, output }: Job): Promise<Outcome> {
   const effects = new FileBuildEffects(output, join(root, ".observablehq", "cache"), listeners);
   const config = normalizeConfig({ ...spec, output });
   // The data loader runs while the pages are read. Framework joins that run, or repeats it if it has failed.
-  config.loaders.find("/data.tar").load({}, quiet).catch(() => {});
+  config.loaders
+    .find("/data.tar")
+    .load({}, quiet)
+    .catch(() => {});
   return build({ config }, effects).then(
     () => outcome,
     (error) => ({ ...outcome, fault: { page, message: messageOf(error).replaceAll(root, "pages") } }),

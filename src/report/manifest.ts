@@ -2,18 +2,14 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { InputError } from "../../data/model/error.js";
+import { checkFormat, InputError } from "../../data/model/error.js";
+import { isPlainPath } from "../../data/model/paths.js";
 import { sha256, sha256OfFile } from "../../data/model/pin.js";
 import { tablesFormat } from "../../data/model/tables.js";
 import { filesIn } from "./folder.js";
 
 export const manifestFormat = 1;
 export const manifestFile = "manifest.json";
-
-/** A manifest may come from anyone, so a path in it must stay inside the report. */
-export function isPlainPath(path: string): boolean {
-  return !/[\\\0]|^[a-z]:/i.test(path) && path.split("/").every((part) => !["", ".", ".."].includes(part));
-}
 
 const fileSchema = z.object({ sha256: z.string(), bytes: z.number() });
 
@@ -32,7 +28,7 @@ const manifestSchema = z.object({
   sources: z.array(z.object({ source: z.string(), role: z.string(), sha256: z.string() })),
   figures: z.record(z.string(), partSchema),
   values: z.record(z.string(), partSchema.extend({ shown: z.string() })),
-  /** Every file of the report but the manifest. */
+  /** Every file of the report but the manifest, which may come from anyone. */
   files: z.record(z.string().refine(isPlainPath, "A path leads outside the report"), fileSchema),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
@@ -88,10 +84,8 @@ export async function readManifest(folder: string): Promise<{ manifest: Manifest
     manifestFile,
     z.object({ format: z.number(), tables_format: z.number().default(0) }),
   );
-  if (formats.format > manifestFormat || formats.tables_format > tablesFormat) {
-    const problem = `this report has format ${formats.format} with tables of format ${formats.tables_format}, and this trialbook reads up to ${manifestFormat} and ${tablesFormat}.`;
-    throw new InputError({ file: manifestFile }, problem, "Please upgrade trialbook.");
-  }
+  checkFormat({ file: manifestFile }, "this report", formats.format, manifestFormat);
+  checkFormat({ file: manifestFile }, "the data of this report", formats.tables_format, tablesFormat);
   const manifest = await readJson(folder, manifestFile, manifestSchema);
   return { manifest, digest: sha256(await readFile(join(folder, manifestFile))) };
 }

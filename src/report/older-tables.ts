@@ -1,10 +1,8 @@
 import { join } from "node:path";
 import { type BaseTableName, baseTableNames, baseTables } from "../../data/model/tables.js";
-import { Database, identifier, literal } from "../../loaders/database.js";
+import { Database, identifier, literal, parquetRows } from "../../loaders/database.js";
 import { confine, limits } from "../analysis/sandbox.js";
 import type { Manifest } from "./manifest.js";
-
-export const parquetRows = (file: string): string => `read_parquet(${literal(file)}, hive_partitioning = false)`;
 
 /**
  * Where to read each base table of a report. Tables and columns are only ever added, so an older report needs no more

@@ -5,8 +5,9 @@ import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { glob } from "tinyglobby";
 import { InputError, messageOf, quoted, TrialbookError } from "../../data/model/error.js";
+import { isPlainPath } from "../../data/model/paths.js";
 import { listOf } from "../figures/wording.js";
-import { isPlainPath, isReport, manifestFile } from "./manifest.js";
+import { isReport, manifestFile } from "./manifest.js";
 
 /** Writes plain files only, so no link can lead a later member outside the folder. */
 async function unzip(path: string, folder: string): Promise<void> {

@@ -39,7 +39,8 @@ export async function serveRoot(root: string, port: number | undefined, log: Log
   const spec = await specOf(root);
   const server = createServer();
   // Made anew for each request, so that a new page is in the sidebar. Open pages reload when site.json changes.
-  const config = async (): Promise<Config> => normalizeConfig({ ...spec, head: noIcon }, undefined, join(root, "site.json"));
+  const config = async (): Promise<Config> =>
+    normalizeConfig({ ...spec, head: noIcon }, undefined, join(root, "site.json"));
   new PreviewServer({ server, verbose: false })._readConfig = config;
   // Framework leaves some failures uncaught, such as that of a malformed address.
   process.on("unhandledRejection", (error) => log.warn(messageOf(error)));

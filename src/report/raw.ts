@@ -1,12 +1,12 @@
 import { createReadStream } from "node:fs";
 import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
-import { dirname, join, posix, relative, sep } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
 import { InputError, quoted } from "../../data/model/error.js";
+import { isPlainPath, pathFrom } from "../../data/model/paths.js";
 import type { Study } from "../../data/model/study.js";
 import type { InputFile } from "../../loaders/importer.js";
 import type { Loaded } from "../../loaders/load.js";
 import { readAuthored } from "./authored.js";
-import { isPlainPath } from "./manifest.js";
 
 /** What the study's own runs were made from, and each current run's folder. */
 function pathsOfRuns({ settings: { run } }: Study, { material }: Loaded): string[] {
@@ -28,7 +28,7 @@ export async function rawFiles(study: Study, loaded: Loaded): Promise<InputFile[
 
   const files = new Map<string, string>();
   const add = (path: string): void => {
-    const name = relative(study.folder, path).split(sep).join("/");
+    const name = pathFrom(study.folder, path);
     if (!isPlainPath(name))
       throw refusal(`${quoted(name)} is outside the study, so it cannot ship.`, "Move it into the study.");
     files.set(name, path);

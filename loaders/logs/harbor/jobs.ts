@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { InputError } from "../../../data/model/error.js";
+import { checkFormat } from "../../../data/model/error.js";
 import type { InputFile } from "../../importer.js";
 import { groupBy, instant, sortedBy } from "../collections.js";
 import { filesWithKeys, jsonFile, readJson } from "../json/read.js";
@@ -36,10 +36,8 @@ export async function recogniseJobs(files: InputFile[]): Promise<InputFile[]> {
 
 async function readTrial(file: InputFile): Promise<TrialFile> {
   const trial = await readJson(jsonFile(file), trialSchema, trialBulk);
-  const { schema_version: version = newestVersion } = trial;
-  if (version <= newestVersion) return { name: file.name, trial };
-  const problem = `this Harbor trial has format ${version}, and this trialbook reads up to ${newestVersion}.`;
-  throw new InputError({ file: file.name }, problem, "Please upgrade trialbook.");
+  checkFormat({ file: file.name }, "this Harbor trial", trial.schema_version, newestVersion);
+  return { name: file.name, trial };
 }
 
 /** The jobs in the order in which they began. Of a job's copies, the most complete comes first. */

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
-import { InputError } from "../../../data/model/error.js";
+import { checkFormat, InputError } from "../../../data/model/error.js";
 import type { InputFile } from "../../importer.js";
 import { Zip } from "../../zip.js";
 import { groupBy } from "../collections.js";
@@ -116,8 +116,6 @@ async function openJson(file: InputFile): Promise<LogFile> {
 
 export async function openLog(file: InputFile): Promise<LogFile> {
   const log = await ((await isZip(file)) ? openArchive(file) : openJson(file));
-  const { version = newestVersion } = log.header;
-  if (version <= newestVersion) return log;
-  const problem = `this Inspect log has format ${version}, and this trialbook reads up to ${newestVersion}.`;
-  throw new InputError({ file: file.name }, problem, "Please upgrade trialbook.");
+  checkFormat({ file: file.name }, "this Inspect log", log.header.version, newestVersion);
+  return log;
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../../data/model/error.js";
 
-export const jsonLimits = { depth: 200, recordCharacters: 256 * 2 ** 20 };
+const jsonLimits = { depth: 200, recordCharacters: 256 * 2 ** 20 };
 
 /** A path is keys joined by dots, with `*` for an array's item: `samples.*.events`. The top level is "". */
 export interface Selection {

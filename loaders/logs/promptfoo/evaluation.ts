@@ -1,4 +1,4 @@
-import { InputError } from "../../../data/model/error.js";
+import { checkFormat, InputError } from "../../../data/model/error.js";
 import { canonicalJson } from "../../../data/model/pin.js";
 import type { InputFile } from "../../importer.js";
 import { Tally } from "../collections.js";
@@ -77,11 +77,7 @@ function columnsOf(file: InputFile, header: Header): ColumnRun[] {
 
 export async function readEvaluation(file: InputFile): Promise<Evaluation> {
   const header = await readJson(jsonFile(file), headerSchema, headerBulk);
-  const { version = newestVersion } = header.results;
-  if (version > newestVersion) {
-    const problem = `this promptfoo output has format ${version}, and this trialbook reads up to ${newestVersion}.`;
-    throw new InputError({ file: file.name }, problem, "Please upgrade trialbook.");
-  }
+  checkFormat({ file: file.name }, "this promptfoo output", header.results.version, newestVersion);
   const columns = columnsOf(file, header);
   for await (const { record, row, line } of rowsOf(file)) {
     const { promptIdx, testIdx, provider, prompt, score } = record;

@@ -4,7 +4,7 @@ import type { Scale } from "../../../data/model/scorer.js";
 import type { Study } from "../../../data/model/study.js";
 import { chosen, type Filters } from "../../../runner/plan/selection.js";
 import { type Session, type SessionOptions, withSession } from "../../../runner/scorers/session.js";
-import { type Database, literal, oneOf } from "../../database.js";
+import { type Database, oneOf, parquetRows } from "../../database.js";
 import { loadStudy } from "../../load.js";
 import { type Loading, withLoading } from "../../loading.js";
 import { needsGrading } from "../files.js";
@@ -49,7 +49,7 @@ async function withTables(study: Study, work: (loading: Loading, headline: Scale
     for (const table of ["tasks", "labels", "configurations", "trials", "grades", "verdicts"]) {
       const copy = join(loading.scratch, `${table}.parquet`);
       await copyFile(join(folder, `${table}.parquet`), copy);
-      await loading.db.run(`create view ${table} as from read_parquet(${literal(copy)}, hive_partitioning = false)`);
+      await loading.db.run(`create view ${table} as from ${parquetRows(copy)}`);
     }
     await readStored(loading);
     await work(loading, plan.scorers[0] as Scale);

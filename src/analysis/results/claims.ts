@@ -1,10 +1,10 @@
 import { quoted } from "../../../data/model/error.js";
 import type { Claim } from "../../../data/model/questions.js";
 import type { Scale } from "../../../data/model/scorer.js";
+import type { Keys } from "../../../data/model/study.js";
 import type { Columns } from "../../../data/model/tables.js";
 import type { Cell } from "../../../loaders/database.js";
 import type { Analysis, ResultTable } from "../analysis.js";
-import type { Keys } from "../faults.js";
 import { answer } from "../sandbox.js";
 import type { Slice } from "../slices.js";
 import { flags, numbers, resultTable, texts } from "./columns.js";
@@ -14,7 +14,7 @@ import { passRateColumns, passRateOf } from "./pass-rates.js";
 const figure = /^(?:US)?[$€£]?\s*([-−+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*))(?:\.(\d+))?(?:e([-+]?\d+))?\s*(%?)$/i;
 
 /** A printed figure's value, and half the step of its last digit. */
-export function readFigure(published: string): { value: number; tolerance: number } | null {
+function readFigure(published: string): { value: number; tolerance: number } | null {
   const [, whole = "", decimals = "", exponent = "0", percent] = figure.exec(published.trim()) ?? [];
   const power = Number(exponent) - (percent ? 2 : 0);
   if (!/\d/.test(whole + decimals)) return null;

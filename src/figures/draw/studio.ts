@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { packageRoot } from "../../../data/model/package.js";
 import { sha256 } from "../../../data/model/pin.js";
@@ -33,6 +34,8 @@ export class Studio {
   private static start(): Worker {
     // Vega's time scales follow the process's zone, which a thread cannot set for itself.
     process.env.TZ = "UTC";
+    // Node 20 would spend a tenth of a build on optimising code that runs too briefly to gain by it.
+    if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1500000");
     const file = join(packageRoot, "dist/src/figures/draw/worker.js");
     return new Worker(file, { execArgv: [], resourceLimits: { maxOldGenerationSizeMb: 1024 } });
   }

@@ -6,7 +6,7 @@ import { explorerLink, taskLink, trialLink } from "../links.js";
 import { html, isWebAddress, type Markup } from "../markup.js";
 import { isNumeric, shownIn } from "./cells.js";
 
-export const mostShown = 300;
+const mostShown = 300;
 
 const only = (names: string[] | undefined): string | undefined => (names?.length === 1 ? names[0] : undefined);
 

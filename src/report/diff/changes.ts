@@ -22,7 +22,7 @@ export interface Change {
   incidental: boolean | null;
 }
 
-export const changeColumns = {
+const changeColumns = {
   kind: "VARCHAR",
   change: "VARCHAR",
   name: "VARCHAR",

@@ -4,12 +4,12 @@ import { InputError, messageOf, TrialbookError } from "../../../data/model/error
 import { canonicalJson } from "../../../data/model/pin.js";
 import { planSchema } from "../../../data/model/plan.js";
 import { baseTableNames } from "../../../data/model/tables.js";
-import { Database } from "../../../loaders/database.js";
+import { Database, parquetRows } from "../../../loaders/database.js";
 import { confine, limits } from "../../analysis/sandbox.js";
 import type { Figure } from "../../figures/figure.js";
 import { type Document, documentSchema, partsIn, type Value } from "../../pages/document.js";
 import { type Manifest, readJson, readManifest } from "../manifest.js";
-import { baseTablesOf, parquetRows } from "../older-tables.js";
+import { baseTablesOf } from "../older-tables.js";
 import { withReport } from "../opened.js";
 import type { TableFiles } from "../tables.js";
 import { checkFiles } from "../verify/files.js";

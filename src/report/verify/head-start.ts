@@ -11,8 +11,8 @@ export async function drawAhead({ folder, document, readable }: Shipped, studio:
   for (const { id } of document.parts) {
     const file = `figures/${id}.vl.json`;
     if (!readable.has(file)) continue;
-    await readFile(join(folder, file), "utf8").then(
-      (text) => void studio.draw({ ...JSON.parse(text), usermeta: undefined }, id),
-    ).catch(() => {});
+    await readFile(join(folder, file), "utf8")
+      .then((text) => void studio.draw({ ...JSON.parse(text), usermeta: undefined }, id))
+      .catch(() => {});
   }
 }

@@ -36,7 +36,7 @@ export async function reload(study: Study, scratch: string): Promise<Reloaded> {
   };
 }
 
-export const rawLimits = { seconds: 120, secondsPerMegabyte: 1, heapMegabytes: 2048 };
+const rawLimits = { seconds: 120, secondsPerMegabyte: 1, heapMegabytes: 2048 };
 
 /** A stranger's study has expressions and patterns of its own, so it is loaded in a process that can be stopped. */
 export async function reloadRaw(raw: string, bytes: number, scratch: string): Promise<Reloaded> {

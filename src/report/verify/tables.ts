@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { messageOf } from "../../../data/model/error.js";
 import { sha256OfFile } from "../../../data/model/pin.js";
-import { Database, identifier, literal, type Row } from "../../../loaders/database.js";
+import { Database, identifier, literal, parquetRows, type Row } from "../../../loaders/database.js";
 import { confine, limits } from "../../analysis/sandbox.js";
-import { parquetRows } from "../older-tables.js";
 import type { Findings, Values } from "./findings.js";
 import { affectedBy, type Shipped } from "./shipped.js";
 

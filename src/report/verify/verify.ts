@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { InputError, messageOf, quoted } from "../../../data/model/error.js";
 import { planSchema } from "../../../data/model/plan.js";
 import type { Log, Study } from "../../../data/model/study.js";
-import { Studio } from "../../figures/draw/studio.js";
+import type { Studio } from "../../figures/draw/studio.js";
 import { listOf, plural } from "../../figures/wording.js";
 import { documentSchema } from "../../pages/document.js";
 import type { Tools } from "../../pages/provenance.js";
@@ -33,8 +33,8 @@ export interface VerifyOptions {
   expect?: string | undefined;
   /** Fail if anything is unconfirmed. */
   strict?: boolean | undefined;
-  /** To share one between many reports. Its owner closes it. */
-  studio?: Studio | undefined;
+  /** The caller's, so that it can start before this file has loaded. */
+  studio: Studio;
 }
 
 const shortestDigest = 12;
@@ -78,7 +78,7 @@ async function open(folder: string, manifest: Manifest, findings: Findings): Pro
 async function checkContents(
   shipped: Shipped,
   scratch: string,
-  { log, study, studio }: VerifyOptions & { studio: Studio },
+  { log, study, studio }: VerifyOptions,
   findings: Findings,
 ): Promise<void> {
   if (findings.sameTools) await drawAhead(shipped, studio);
@@ -114,16 +114,13 @@ async function verifyFolder(folder: string, scratch: string, options: VerifyOpti
   const running = currentTools();
   const findings = new Findings(manifest.tools, running);
   checkDigest(digest, options.expect, findings);
-  const studio = options.studio ?? new Studio();
   try {
     options.log.progress("Checking the files");
-    await checkContents(await open(folder, manifest, findings), scratch, { ...options, studio }, findings);
+    await checkContents(await open(folder, manifest, findings), scratch, options, findings);
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
     findings.differs(error.file, error.problem);
     findings.unchecked.push("the tables, figures and pages, which cannot be recomputed");
-  } finally {
-    if (!options.studio) await studio.close();
   }
   if (!findings.sameTools) findings.unchecked.push(otherVersions(manifest.tools, running));
   findings.unchecked.push(

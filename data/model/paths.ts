@@ -1,0 +1,16 @@
+import { isAbsolute, relative, sep } from "node:path";
+
+/** The way from a folder to a path, with forward slashes on every system, as tables and pins name files. */
+export function pathFrom(folder: string, path: string): string {
+  return relative(folder, path).split(sep).join("/");
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** A path that stays inside the folder that it is joined to, on any system. */
+export function isPlainPath(path: string): boolean {
+  return !/[\\\0]|^[a-z]:/i.test(path) && path.split("/").every((part) => !["", ".", ".."].includes(part));
+}
