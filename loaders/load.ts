@@ -41,9 +41,11 @@ async function gather(study: Study): Promise<Material> {
   const inputs = new Map<string, Hashed>();
   for (const input of [...sources.flat(), ...(await otherInputs(study))]) {
     const id = `${input.role} ${input.path}`;
-    if (!inputs.has(id))
-      inputs.set(id, { ...input, sha256: await sha256OfFile(input.path), bytes: (await stat(input.path)).size });
+    if (inputs.has(id)) continue;
+    study.log.progress(`Hashing ${input.name}`);
+    inputs.set(id, { ...input, sha256: await sha256OfFile(input.path), bytes: (await stat(input.path)).size });
   }
+  study.log.progress(null);
   const tasks = study.settings.tasks ? await (await import("./tasks.js")).readTasks(study) : [];
   const runs = study.settings.run && (await (await import("./runs.js")).runInputs(study, tasks));
   return { sources, inputs: [...inputs.values()], runs, tasks };

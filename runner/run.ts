@@ -1,4 +1,5 @@
 import { mkdir, rm } from "node:fs/promises";
+import { plural } from "../data/model/plural.js";
 import type { EngineName } from "../data/model/run.js";
 import type { Study } from "../data/model/study.js";
 import type { Task } from "../data/model/task.js";
@@ -8,7 +9,7 @@ import { endsWithin } from "./engines/sandbox.js";
 import type { ImageRequest } from "./plan/configurations.js";
 import { digestOfImage, type Filters, missingTrials, plannedCount, type Selection, select } from "./plan/selection.js";
 import type { PlannedTrial } from "./plan/trials.js";
-import { counted, Tally } from "./progress.js";
+import { Tally } from "./progress.js";
 import { stoppable } from "./stopping.js";
 import { storedDigests, storeImage } from "./store/images.js";
 import { lockStudy } from "./store/lock.js";
@@ -59,7 +60,7 @@ interface Session {
 async function runOn(engine: Engine, { study, tasks, selection, options, stop }: Session): Promise<RunSummary> {
   const { signal } = stop;
   const swept = await engine.sweep();
-  if (swept > 0) study.log.info(`Removed ${counted(swept, "container")} that an earlier run had left.`);
+  if (swept > 0) study.log.info(`Removed ${plural(swept, "container")} that an earlier run had left.`);
   const stored = await storedDigests(study);
   const [digests, images] = [new Map(stored), new Map<string, Image>()];
   for (const { source, key } of selection.images) {
@@ -78,15 +79,15 @@ async function runOn(engine: Engine, { study, tasks, selection, options, stop }:
     await storeImage(study, key, digest);
   }
   const planned = plannedCount(selection);
-  if (missing.length === 0) return { undone: 0, text: `Nothing to run: ${counted(planned, "trial")} already stored.` };
+  if (missing.length === 0) return { undone: 0, text: `Nothing to run: ${plural(planned, "trial")} already stored.` };
   const concurrency = options.concurrency ?? (engine.name === "docker" ? 2 : 16);
   study.log.info(
-    `Running ${missing.length} of ${counted(planned, "trial")} on ${engine.name}, ${concurrency} at a time.`,
+    `Running ${missing.length} of ${plural(planned, "trial")} on ${engine.name}, ${concurrency} at a time.`,
   );
   const tally = new Tally(missing.length);
   await runQueue(bench, missing, { concurrency, tally, abort: (reason) => stop.abort(reason) });
   const undone = missing.length - tally.done + (tally.outcomes.get("infra_error") ?? 0);
-  const ran = `Ran ${counted(tally.done, "trial")}${tally.done > 0 ? `: ${tally.describeOutcomes()}` : ""}.`;
+  const ran = `Ran ${plural(tally.done, "trial")}${tally.done > 0 ? `: ${tally.describeOutcomes()}` : ""}.`;
   const text = `${ran} ${planned - undone} of ${planned} are done.`;
   if (signal.aborted) study.log.info(text);
   signal.throwIfAborted();

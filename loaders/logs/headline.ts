@@ -1,3 +1,4 @@
+import { plural } from "../../data/model/plural.js";
 import type { Claim } from "../../data/model/questions.js";
 import { literal } from "../database.js";
 import type { Imported } from "../importer.js";
@@ -51,9 +52,7 @@ export function unchecked(file: string, figure: string, value: number, reason: s
 
 /** One warning for each remark that a tally holds, with the number of trials that it concerns. */
 export function remarks(file: string, tally: Tally): Imported[] {
-  return [...tally].map(([remark, count]) => ({
-    warning: `${file}: ${count} ${count === 1 ? "trial" : "trials"} ${remark}.`,
-  }));
+  return [...tally].map(([remark, count]) => ({ warning: `${file}: ${plural(count, "trial")} ${remark}.` }));
 }
 
 /** Numbers the claims that have the same name, as those of two runs of one configuration do. */

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { quoted, TrialbookError } from "../../data/model/error.js";
+import { plural } from "../../data/model/plural.js";
 import type { StoredRun } from "../../data/model/stored-run.js";
 import type { PlannedTrial } from "../plan/trials.js";
-import { counted, type Tally } from "../progress.js";
+import type { Tally } from "../progress.js";
 import { Attempt } from "./attempt.js";
 import type { Bench } from "./bench.js";
 
@@ -35,7 +36,7 @@ async function settle(bench: Bench, trial: PlannedTrial): Promise<StoredRun> {
     }
     if (run.after && run.after.exit_code !== 0) log.warn(`${name}: the step after the agent failed. See ${folder}`);
     if (run.left_out.length > 0)
-      log.warn(`${name}: ${counted(run.left_out.length, "artifact")} not kept. See ${folder}`);
+      log.warn(`${name}: ${plural(run.left_out.length, "artifact")} not kept. See ${folder}`);
     if (run.blocked.length > 0)
       log.info(
         `${name}: blocked ${run.blocked

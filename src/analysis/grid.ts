@@ -1,10 +1,11 @@
 import type { DuckDBVector } from "@duckdb/node-api";
 import { InputError } from "../../data/model/error.js";
 import type { Scale } from "../../data/model/scorer.js";
+import { zeroOf } from "../../data/model/zero.js";
 import { literal } from "../../loaders/database.js";
 import type { Analysis } from "./analysis.js";
 import type { Values } from "./estimators/sample.js";
-import { scoresSql, zeroOf } from "./policy.js";
+import { scoresSql } from "./policy.js";
 
 /** What is summed over the trials of one task under one configuration. */
 const common = {

@@ -1,11 +1,6 @@
 import type { Scale } from "../../data/model/scorer.js";
+import { zeroOf } from "../../data/model/zero.js";
 import { literal, oneOf } from "../../loaders/database.js";
-
-/** What "counts as 0" gives: 0 itself, unless the range leaves it out or has it as the best score. */
-export function zeroOf({ range, better }: Scale): number {
-  if (!range) return 0;
-  return range[0] > 0 || (range[1] <= 0 && better === "higher") ? range[0] : Math.min(0, range[1]);
-}
 
 /** A sum of weights may miss the threshold by a last bit, and still passes. */
 export function passesSql({ threshold, better }: Scale, score: string): string {

@@ -1,5 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
+import { log } from "./log.js";
 import { open, type StudyOptions, withStudyOptions } from "./study-options.js";
 
 interface Options extends StudyOptions {
@@ -19,7 +20,7 @@ export function addQuery(program: Command): void {
       const { isReport } = await import("../report/manifest.js");
       const inputs = isReport(path) ? await inputsOfReport(path) : await inputsOf(await open(path, options));
       const print = options.json ? asJson : options.csv ? asCsv : asText;
-      await pipeline(print(query(inputs, sql)), process.stdout, { end: false }).catch((error) => {
+      await pipeline(print(query(inputs, sql, log)), process.stdout, { end: false }).catch((error) => {
         // The reader has seen enough, as with `| head`.
         if (error.code !== "EPIPE") throw error;
       });

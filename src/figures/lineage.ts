@@ -15,6 +15,7 @@ const filledBy: Record<string, string[]> = {
   clusters: ["labels"],
   criteria: ["criteria", "pins"],
   prompt: ["pins"],
+  script: ["pins"],
   grades: ["grades", "verdicts", "failures"],
 };
 

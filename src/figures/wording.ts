@@ -1,7 +1,7 @@
 import { format } from "d3-format";
 import { pinOf } from "../../data/model/pin.js";
 import type { Scale } from "../../data/model/scorer.js";
-import { zeroOf } from "../analysis/policy.js";
+import { zeroOf } from "../../data/model/zero.js";
 
 /** The d3-format specifier for a scorer's means. */
 export function scoreFormat({ kind, range }: Scale): string {
@@ -16,10 +16,6 @@ export const gapFormat = (scale: Scale): string => `+${scoreFormat(scale)}`;
 export function formatNumber(value: number, specifier: string | undefined): string {
   if (specifier === "p") return value < 0.001 ? "<0.001" : format(".3f")(value);
   return format(specifier ?? (Number.isInteger(value) ? "d" : Math.abs(value) < 1000 ? ".4~g" : ",.0f"))(value);
-}
-
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${format(",d")(count)} ${count === 1 ? one : many}`;
 }
 
 /** `a, b and c`, cut short after `most`. */

@@ -1,8 +1,8 @@
+import { plural } from "../../data/model/plural.js";
+import { zeroOf } from "../../data/model/zero.js";
 import type { Analysis } from "../analysis/analysis.js";
 import { having } from "../analysis/grid.js";
-import { zeroOf } from "../analysis/policy.js";
 import { unitOf } from "../analysis/slices.js";
-import { plural } from "../figures/wording.js";
 import type { Composer } from "./composer.js";
 import { factsOf, sharedFamily } from "./facts.js";
 import { type Markup, md } from "./markup.js";

@@ -1,6 +1,7 @@
+import { plural } from "../../data/model/plural.js";
 import type { Scale } from "../../data/model/scorer.js";
 import { peersOf } from "../analysis/results/robustness.js";
-import { listOf, plural } from "../figures/wording.js";
+import { listOf } from "../figures/wording.js";
 import type { Composer } from "./composer.js";
 import { factsOf, pinStrengths, sharedFamily } from "./facts.js";
 import { type Markup, md, table } from "./markup.js";

@@ -1,5 +1,6 @@
 import { InputError, type Place, quoted } from "../../data/model/error.js";
 import { pinOf, shortPin } from "../../data/model/pin.js";
+import { plural } from "../../data/model/plural.js";
 import type { Row } from "../../loaders/database.js";
 import type { Analysis } from "../analysis/analysis.js";
 import { objectsOf } from "../analysis/sandbox.js";
@@ -8,7 +9,6 @@ import type { Studio } from "../figures/draw/studio.js";
 import { withData } from "../figures/draw/theme.js";
 import type { Context, Draft, Figure, Scope } from "../figures/figure.js";
 import { thinCaption } from "../figures/shapes/forest.js";
-import { plural } from "../figures/wording.js";
 import { type Part, slot } from "./document.js";
 import { blocks, Markup } from "./markup.js";
 

@@ -1,7 +1,8 @@
+import { plural } from "../../data/model/plural.js";
 import { literal } from "../../loaders/database.js";
 import { unitOf } from "../analysis/slices.js";
 import { headlineScope, onHeadline } from "../figures/shapes/columns.js";
-import { listOf, onSlice, plural, scoreFormat } from "../figures/wording.js";
+import { listOf, onSlice, scoreFormat } from "../figures/wording.js";
 import type { Composer } from "./composer.js";
 import { bullets, type Markup, md, named } from "./markup.js";
 

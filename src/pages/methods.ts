@@ -1,9 +1,10 @@
+import { plural } from "../../data/model/plural.js";
 import type { Scale } from "../../data/model/scorer.js";
 import { literal } from "../../loaders/database.js";
 import { mostValues } from "../analysis/slices.js";
 import { rubric } from "../figures/criteria.js";
 import { design, differed, heldIdentical } from "../figures/design.js";
-import { listOf, plural, policySentence } from "../figures/wording.js";
+import { listOf, policySentence } from "../figures/wording.js";
 import type { Composer } from "./composer.js";
 import { factsOf } from "./facts.js";
 import { blocks, bullets, isWebAddress, type Markup, md, section } from "./markup.js";

@@ -1,8 +1,9 @@
+import { plural } from "../../data/model/plural.js";
 import { draws, largestSampledFamily, mostEnumerated, mostSampled, seed } from "../analysis/estimators/sign-flip.js";
 import { defaultSplit, heldOut } from "../analysis/held-out.js";
 import { unitOf } from "../analysis/slices.js";
 import { onHeadline } from "../figures/shapes/columns.js";
-import { listOf, onSlice, plural } from "../figures/wording.js";
+import { listOf, onSlice } from "../figures/wording.js";
 import type { Composer } from "./composer.js";
 import { factsOf } from "./facts.js";
 import { blocks, type Markup, md } from "./markup.js";

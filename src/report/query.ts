@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { planSchema } from "../../data/model/plan.js";
-import type { Study } from "../../data/model/study.js";
+import type { Log, Study } from "../../data/model/study.js";
 import type { Cell } from "../../loaders/database.js";
 import { loadStudy } from "../../loaders/load.js";
 import { Analysis, type Inputs } from "../analysis/analysis.js";
@@ -21,10 +21,12 @@ export async function inputsOfReport(folder: string): Promise<Inputs> {
 }
 
 /** Answers a query a batch at a time, computing only the result tables that it names. */
-export async function* query(inputs: Inputs, sql: string): AsyncGenerator<Answer> {
+export async function* query(inputs: Inputs, sql: string, log?: Log): AsyncGenerator<Answer> {
+  log?.progress("Computing the result tables");
   const analysis = await Analysis.open(inputs);
   try {
     await analysis.compute(...tablesIn(sql));
+    log?.progress(null);
     yield* select(analysis.database, sql, null);
   } finally {
     analysis.close();

@@ -1,8 +1,9 @@
 import { createReadStream } from "node:fs";
 import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
-import { dirname, join, posix, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { InputError, quoted } from "../../data/model/error.js";
 import { isPlainPath, pathFrom } from "../../data/model/paths.js";
+import { rawPath } from "../../data/model/raw-path.js";
 import type { Study } from "../../data/model/study.js";
 import type { InputFile } from "../../loaders/importer.js";
 import type { Loaded } from "../../loaders/load.js";
@@ -33,10 +34,9 @@ export async function rawFiles(study: Study, loaded: Loaded): Promise<InputFile[
       throw refusal(`${quoted(name)} is outside the study, so it cannot ship.`, "Move it into the study.");
     files.set(name, path);
   };
-  // Two downloads can have one name.
-  for (const { name, path, url, sha256 } of material.inputs)
-    if (url === undefined) add(path);
-    else files.set(posix.join("downloads", sha256, name), path);
+  for (const input of material.inputs)
+    if (input.url === undefined) add(input.path);
+    else files.set(rawPath(input.name, input), input.path);
   const { notebooks, assets } = await readAuthored(study);
   const named = [
     "study.yaml",

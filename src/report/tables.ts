@@ -1,11 +1,11 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Plan } from "../../data/model/plan.js";
+import { plural } from "../../data/model/plural.js";
 import { type BaseTableName, baseTableNames } from "../../data/model/tables.js";
 import { literal } from "../../loaders/database.js";
 import type { Analysis } from "../analysis/analysis.js";
 import { resultTables } from "../analysis/results/index.js";
-import { plural } from "../figures/wording.js";
 import { withhold } from "./withhold.js";
 
 export type TableFiles = Record<string, string>;

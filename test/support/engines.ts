@@ -26,8 +26,8 @@ export function needsKubernetes(context) {
 
 /** The proxy's image is made from the running Node, or else pulled, which a test must not do. */
 export function needsOwnProxy(context) {
-  const reason = "this Node is a shared-library build, so the proxy's image cannot be made from it";
-  needs(context, !process.config.variables.node_shared, reason);
+  const reason = "this Node is a distribution's build, so the proxy's image cannot be made from it";
+  needs(context, !(process.config.variables.node_shared && process.execPath.startsWith("/usr/")), reason);
 }
 
 /** Runs the docker client against the test engine. */

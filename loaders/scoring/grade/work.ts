@@ -1,5 +1,5 @@
+import { plural } from "../../../data/model/plural.js";
 import { dollars } from "../../../runner/models/budget.js";
-import { counted } from "../../../runner/progress.js";
 import type { Session } from "../../../runner/scorers/session.js";
 import type { Database } from "../../database.js";
 import type { Loading } from "../../loading.js";
@@ -25,7 +25,7 @@ export class Work {
       const total = (await db.first<{ total: number | null }>(`select sum(trials) as total from ${batch.table}`))
         ?.total;
       if (total && session) ready.push({ batch, total, work: await batch.prepare(session) });
-      else if (total) lines.push(`${batch.name}: would grade ${counted(total, "trial")}.`);
+      else if (total) lines.push(`${batch.name}: would grade ${plural(total, "trial")}.`);
     }
     for (const { batch, total, work } of ready) {
       const faults = new Map<string, number>();
@@ -44,7 +44,7 @@ export class Work {
         const errors = [...faults.values()].reduce((sum, count) => sum + count, 0);
         this.undone += errors;
         lines.push(
-          `${batch.name}: graded ${done - errors} of ${counted(total, "trial")}${errors ? `, with ${counted(errors, "grader error")}:` : "."}`,
+          `${batch.name}: graded ${done - errors} of ${plural(total, "trial")}${errors ? `, with ${plural(errors, "grader error")}:` : "."}`,
         );
         lines.push(...[...faults].map(([fault, count]) => `  ${count} × ${fault}`).sort());
       }

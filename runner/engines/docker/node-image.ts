@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, normalize } from "node:path";
 import type Docker from "dockerode";
 import { type Entry, localEntries } from "../../workspace/entries.js";
 import { packTar } from "../../workspace/tar.js";
@@ -14,9 +14,10 @@ async function* nodeFiles(): AsyncIterable<Entry> {
   const resolvers = libc
     ? ["nss_dns", "nss_files", "resolv"].map((name) => join(dirname(libc), `lib${name}.so.2`))
     : [];
-  for (const path of new Set([...libraries, ...resolvers.filter(existsSync)]))
+  // Each keeps its place, since a build such as conda's finds its libraries by the way from the program to them.
+  for (const path of new Set([...libraries, ...resolvers.filter(existsSync), process.execPath].map(normalize)))
     yield* localEntries(realpathSync(path), path);
-  yield* localEntries(realpathSync(process.execPath), "/bin/node");
+  if (process.execPath !== "/bin/node") yield { type: "symlink", path: "/bin/node", target: process.execPath };
 }
 
 /**
@@ -25,8 +26,9 @@ async function* nodeFiles(): AsyncIterable<Entry> {
  */
 export async function ownNodeImage(docker: Docker): Promise<string | undefined> {
   const { Arch } = await docker.version();
-  const portable = process.platform === "linux" && !(process.config.variables as { node_shared?: boolean }).node_shared;
-  if (!portable || Arch !== process.arch.replace("x64", "amd64")) return undefined;
+  const { node_shared } = process.config.variables as { node_shared?: boolean };
+  const scattered = node_shared && process.execPath.startsWith("/usr/");
+  if (process.platform !== "linux" || scattered || Arch !== process.arch.replace("x64", "amd64")) return undefined;
   const [repo, tag] = ["trialbook-node", process.versions.node];
   if (!(await findImage(docker, `${repo}:${tag}`))) {
     await finished(docker, await docker.importImage(packTar(nodeFiles(), "0:0"), { repo, tag }), () => {});

@@ -1,6 +1,7 @@
+import { plural } from "../../../data/model/plural.js";
 import { type Child, facts, fill, h, note, problem } from "./dom.js";
 import { addressOf, failure, fetchFile, fresh, unserved } from "./files.js";
-import { formatCount, plural } from "./format.js";
+import { formatCount } from "./format.js";
 import { pagedTable } from "./table.js";
 
 interface Entry {

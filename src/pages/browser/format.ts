@@ -9,10 +9,6 @@ export function formatCount(count: number): string {
   return whole.format(count);
 }
 
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** Three decimals at most, or as many as a small number needs. */
 export function formatNumber(value: number): string {
   return short.format(value);

@@ -1,16 +1,11 @@
 import type { Scale } from "../../../data/model/scorer.js";
+import { zeroOf } from "../../../data/model/zero.js";
 import { aside, h } from "./dom.js";
 import { formatNumber, inWords } from "./format.js";
 
 export interface Grade {
   status: string;
   score: number | null;
-}
-
-/** What "counts as 0" gives: 0 itself, unless the range leaves it out or has it as the best score. */
-export function zeroOf({ range, better }: Scale): number {
-  if (!range) return 0;
-  return range[0] > 0 || (range[1] <= 0 && better === "higher") ? range[0] : Math.min(0, range[1]);
 }
 
 /** Whether the failure policy gives this trial a score. Any other trial without a score is missing. */

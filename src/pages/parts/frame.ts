@@ -1,9 +1,10 @@
 import { pinOf, shortPin } from "../../../data/model/pin.js";
 import type { Plan } from "../../../data/model/plan.js";
+import { plural } from "../../../data/model/plural.js";
 import type { Row } from "../../../loaders/database.js";
 import type { Basis, Pinned } from "../../figures/basis.js";
 import type { Figure } from "../../figures/figure.js";
-import { plural, policySentence, scoredOnlySentence } from "../../figures/wording.js";
+import { policySentence, scoredOnlySentence } from "../../figures/wording.js";
 import { html, Markup } from "../markup.js";
 import { tableHtml, trialsLink } from "./table.js";
 

@@ -1,7 +1,7 @@
 import { shortPin } from "../../../data/model/pin.js";
+import { plural } from "../../../data/model/plural.js";
 import type { Row } from "../../../loaders/database.js";
 import type { Column, Figure, Scope } from "../../figures/figure.js";
-import { plural } from "../../figures/wording.js";
 import { explorerLink, taskLink, trialLink } from "../links.js";
 import { html, isWebAddress, type Markup } from "../markup.js";
 import { isNumeric, shownIn } from "./cells.js";

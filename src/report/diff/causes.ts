@@ -1,7 +1,8 @@
+import { plural } from "../../../data/model/plural.js";
 import { type Database, oneOf } from "../../../loaders/database.js";
 import { wordsIn } from "../../analysis/sandbox.js";
 import type { Figure } from "../../figures/figure.js";
-import { listOf, plural } from "../../figures/wording.js";
+import { listOf } from "../../figures/wording.js";
 import type { Change } from "./changes.js";
 
 /** The parts of a trial that move a figure only if its query names them. */

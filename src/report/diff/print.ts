@@ -1,4 +1,5 @@
-import { listOf, plural } from "../../figures/wording.js";
+import { plural } from "../../../data/model/plural.js";
+import { listOf } from "../../figures/wording.js";
 import { printable } from "../verify/print.js";
 import { describeCause } from "./causes.js";
 import type { MovedCell } from "./cells.js";

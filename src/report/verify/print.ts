@@ -1,4 +1,5 @@
-import { listOf, plural } from "../../figures/wording.js";
+import { plural } from "../../../data/model/plural.js";
+import { listOf } from "../../figures/wording.js";
 import { type Difference, otherLayout } from "./findings.js";
 import type { Verdict } from "./verify.js";
 

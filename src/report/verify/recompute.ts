@@ -1,11 +1,11 @@
 import { copyFile, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../../../data/model/error.js";
+import { plural } from "../../../data/model/plural.js";
 import { parquetRows } from "../../../loaders/database.js";
 import { Analysis, type Inputs } from "../../analysis/analysis.js";
 import { limits } from "../../analysis/sandbox.js";
 import type { Studio } from "../../figures/draw/studio.js";
-import { plural } from "../../figures/wording.js";
 import type { Part } from "../../pages/document.js";
 import { type Rendered, renderParts } from "../../pages/parts/render.js";
 import { baseTablesOf } from "../older-tables.js";

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { InputError, messageOf, quoted } from "../../../data/model/error.js";
 import { planSchema } from "../../../data/model/plan.js";
+import { plural } from "../../../data/model/plural.js";
 import type { Log, Study } from "../../../data/model/study.js";
 import type { Studio } from "../../figures/draw/studio.js";
-import { listOf, plural } from "../../figures/wording.js";
+import { listOf } from "../../figures/wording.js";
 import { documentSchema } from "../../pages/document.js";
 import type { Tools } from "../../pages/provenance.js";
 import { Malformed, type Manifest, manifestFile, readJson, readManifest } from "../manifest.js";

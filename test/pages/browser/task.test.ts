@@ -5,6 +5,8 @@ import { csvFormat } from "d3-dsv";
 import { beforeAll, expect, test } from "vitest";
 import { taskLink, trialLink } from "../../../src/pages/links.js";
 import { seriousViolations, useBrowser } from "../../support/browser.js";
+import { trialbook } from "../../support/cli.js";
+import { folderWith } from "../../support/files.js";
 import { copyOf, query } from "../../support/reports.js";
 import { awkwardNames, cellsOf, follow, madeUpReport, markup, rewrite, rows, settled } from "./study.js";
 
@@ -125,6 +127,21 @@ test("a gated report says what it withholds, and identifies the source that it d
     `runs #1.csv, row ${index + 2} (not shipped with the report)SHA-256 ${digest}`,
   );
   expect(problems).toEqual([]);
+});
+
+test("the link to a source that was downloaded leads to its copy in the report", async () => {
+  const content = "task,configuration,repeat,score\nq1,a,1,1\nq2,a,1,0\n";
+  const sha256 = createHash("sha256").update(content).digest("hex");
+  const source = { url: "https://data.invalid/runs.csv", sha256 };
+  const study = folderWith({
+    "study.yaml": JSON.stringify({ schema: 1, title: "Fetched", sources: [source], publish: { raw: true } }),
+  });
+  const built = await trialbook(["build", study, "--mirror", folderWith({ "runs.csv": content })]);
+  expect(built.code, built.stderr).toBe(0);
+  const { page } = await view(join(study, "report"), trialLink({ task: "q2", configuration: "a", repeat: "1" }));
+  const link = page.locator("task-view a[download]");
+  const [download] = await Promise.all([page.waitForEvent("download"), link.click()]);
+  expect(readFileSync(await download.path(), "utf8")).toBe(content);
 });
 
 test("a link to a task or a trial that is not there says so", async () => {

@@ -1,7 +1,8 @@
 import type { Status } from "../../../../data/model/outcome.js";
+import { plural } from "../../../../data/model/plural.js";
 import type { Selection } from "../../links.js";
 import { field, fill, h } from "../dom.js";
-import { inWords, plural } from "../format.js";
+import { inWords } from "../format.js";
 import type { Choices } from "./choices.js";
 
 type Option = [value: string, text: string];

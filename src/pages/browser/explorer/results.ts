@@ -1,7 +1,9 @@
+import { plural } from "../../../../data/model/plural.js";
+import { zeroOf } from "../../../../data/model/zero.js";
 import { explorerLink, type Selection, taskLink, trialLink } from "../../links.js";
 import { aside, type Child, h, linkTo, note } from "../dom.js";
-import { formatCount, formatMean, inWords, plural } from "../format.js";
-import { scoreOf, zeroOf } from "../score.js";
+import { formatCount, formatMean, inWords } from "../format.js";
+import { scoreOf } from "../score.js";
 import { type Paging, pagedTable } from "../table.js";
 import type { Choices } from "./choices.js";
 import type { Exploration } from "./explore.js";

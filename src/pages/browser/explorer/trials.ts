@@ -1,8 +1,9 @@
 import { type ColumnTable, table } from "arquero";
 import type { Scale } from "../../../../data/model/scorer.js";
+import { zeroOf } from "../../../../data/model/zero.js";
 import type { Coded } from "../parquet.js";
 import type { Report } from "../report.js";
-import { countsAsZero, zeroOf } from "../score.js";
+import { countsAsZero } from "../score.js";
 
 /** Every trial with one scorer's grade, as columns of numbers. Row `i` is trial `i + 1`. */
 export interface Trials {

@@ -1,7 +1,8 @@
+import { plural } from "../../../../data/model/plural.js";
 import { taskLink } from "../../links.js";
 import { field, fill, h, linkTo, note } from "../dom.js";
 import { failure } from "../files.js";
-import { formatCount, plural } from "../format.js";
+import { formatCount } from "../format.js";
 import type { Report } from "../report.js";
 
 const limit = 20;

@@ -1,4 +1,5 @@
 import type { Plan } from "../../../../data/model/plan.js";
+import { rawPath } from "../../../../data/model/raw-path.js";
 import { aside, type Child, h } from "../dom.js";
 import { addressOf } from "../files.js";
 import type { Report } from "../report.js";
@@ -10,7 +11,9 @@ export async function sourceOf(report: Report, plan: Plan, source: string | null
   const [file] = await rowsOf(report, "sources", "source", [source]);
   const isShipped = plan.publish.raw && file !== undefined;
   // As a download, a shipped file never runs as a page of the report's host.
-  const name = isShipped ? h("a", { href: addressOf(report.base, `raw/${source}`), download: "" }, source) : source;
+  const name = isShipped
+    ? h("a", { href: addressOf(report.base, `raw/${rawPath(source, file)}`), download: "" }, source)
+    : source;
   const url = file?.url;
   return h(
     "div",

@@ -1,6 +1,7 @@
+import { plural } from "../../../../data/model/plural.js";
 import { trialLink } from "../../links.js";
 import { aside, type Child, facts, h, linkTo, note } from "../dom.js";
-import { inWords, plural } from "../format.js";
+import { inWords } from "../format.js";
 import { scoreOf } from "../score.js";
 import { type Column, pagedTable, pageOf } from "../table.js";
 import type { Task, Trial } from "./load.js";

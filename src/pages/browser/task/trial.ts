@@ -1,7 +1,8 @@
+import { plural } from "../../../../data/model/plural.js";
 import { taskLink, trialLink } from "../../links.js";
 import { aside, type Child, facts, fill, h, linkTo, note, passage } from "../dom.js";
 import { failure } from "../files.js";
-import { formatNumber, inWords, plural } from "../format.js";
+import { formatNumber, inWords } from "../format.js";
 import type { Report } from "../report.js";
 import { gradesOf } from "./grades.js";
 import { rowsOf, type Task, type Trial } from "./load.js";
