@@ -9,7 +9,7 @@ import { numberOf } from "../fields/numbers.js";
 import type { Input } from "../inputs.js";
 import type { Loading, Origin } from "../loading.js";
 import { readSheet } from "../tables/sheet.js";
-import { textOf } from "../tables/text.js";
+import { linesOf } from "../tables/text.js";
 import { readYaml } from "../yaml.js";
 import { type RubricColumns, type Section, sectionsOfTree, usualNames, weightOf } from "./rubric-nodes.js";
 
@@ -73,7 +73,7 @@ export class Rubrics {
       if (!rubricFormats.includes(file.format))
         throw new InputError({ file: file.name }, "this is no rubric that can be read.", "Use a table, JSON or YAML.");
       const found = treeFormats.includes(file.format)
-        ? sectionsOfTree(readYaml(file.name, await wholeText(textOf(file, encoding))), columns)
+        ? sectionsOfTree(readYaml(file.name, await wholeText(linesOf(file, encoding))), columns)
         : await sectionsOfTable(loading, file, settings, keys);
       if (found.length === 0) throw new InputError({ file: file.name }, "this lists no criteria.", "Add them.");
       for (const section of found) {

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { basename, posix } from "node:path";
 import { InputError, quoted } from "../../data/model/error.js";
@@ -90,7 +91,9 @@ async function templateOf(study: Study, keys: string[], path: string | undefined
   const remedy = "`prompt` names a UTF-8 text file, with {{prompt}} where the task's prompt belongs.";
   if (path.search(placeholder) >= 0) throw runFault(study, keys, `${quoted(path)} is not a file's name.`, remedy);
   const local = existingPath(study, keys, path);
-  const template = (await stat(local)).isFile() ? new TextDecoder().decode(await readFile(local)) : "";
+  const bytes = (await stat(local)).isFile() ? await readFile(local) : Buffer.of();
+  if (!isUtf8(bytes)) throw runFault(study, keys, `${quoted(path)} is not UTF-8 text.`, "Save it as UTF-8.");
+  const template = new TextDecoder().decode(bytes);
   if (template.search(placeholder) < 0) throw runFault(study, keys, `${quoted(path)} has no {{prompt}}.`, remedy);
   // A checkout on Windows must give the same prompt.
   return template.replaceAll("\r\n", "\n");

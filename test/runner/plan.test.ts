@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openStudy } from "../../loaders/open-study.js";
@@ -78,6 +78,12 @@ test.for([
   [{ build: "." }, /no Dockerfile/],
 ])("the setting %j is refused before any engine is asked", async ([own, message]) => {
   await expect(order(studyToRun({ configurations: { a: { command: "true", ...own } } }))).rejects.toThrow(message);
+});
+
+test("a prompt's template in another encoding is refused, and never reaches an agent garbled", async () => {
+  const study = studyToRun({ configurations: { a: { command: "true", prompt: "prompt.txt" } } });
+  writeFileSync(join(study, "prompt.txt"), Buffer.from("Réponds: {{prompt}}", "latin1"));
+  await expect(order(study)).rejects.toThrow('"prompt.txt" is not UTF-8 text');
 });
 
 test("with no engine, the message says what to do", async () => {

@@ -27,6 +27,7 @@ export interface Coded {
 
 const compressors: Compressors = { ZSTD: (input, length) => decompress(input, new Uint8Array(length)) };
 const smallFile = 1 << 15;
+const groupsAtOnce = 8;
 
 /** The order that people expect, with 2 before 10. */
 export const naturally = new Intl.Collator("en", { numeric: true }).compare;
@@ -42,6 +43,25 @@ async function openBytes(base: string, path: string): Promise<AsyncBuffer> {
   if (response.status !== 206 || byteLength === start.byteLength) return start;
   const remote = await asyncBufferFromUrl({ url: addressOf(base, path), byteLength, requestInit: fresh });
   return cachedAsyncBuffer(remote, { minSize: 0 });
+}
+
+/** Reads a few row groups at once, since each costs a round trip to the server. */
+async function* inOrder<Range, Read>(
+  ranges: readonly Range[],
+  read: (range: Range) => Promise<Read>,
+): AsyncIterable<Read> {
+  for (let start = 0; start < ranges.length; start += groupsAtOnce)
+    yield* await Promise.all(ranges.slice(start, start + groupsAtOnce).map(read));
+}
+
+/** Gives each name its place in `seen`. Rows are sorted, so most have the name of the row before. */
+function encode(names: ArrayLike<string>, seen: Map<string, number>, codes: Int32Array): void {
+  let code = 0;
+  for (let row = 0; row < names.length; row++) {
+    const name = names[row] as string;
+    if (row === 0 || name !== names[row - 1]) code = seen.get(name) ?? seen.set(name, seen.size).size - 1;
+    codes[row] = code;
+  }
 }
 
 /** One Parquet file on the server, read a column and a row group at a time. */
@@ -69,13 +89,16 @@ export class ParquetTable<Row> {
     const scan = await this.scan(where);
     const wanted = new Set<unknown>(where?.values);
     const row = {} as Pick<Row, Column>;
-    for (const range of scan.ranges) {
+    const groups = inOrder(scan.ranges, async (range) => {
       const keys = where && (await scan.readColumn({ column: where.column, ...range }));
-      if (keys && !Array.prototype.some.call(keys, (key) => wanted.has(key))) continue;
+      if (keys && !Array.prototype.some.call(keys, (key) => wanted.has(key))) return { length: 0, keys, data: [] };
       const data = await Promise.all(columns.map((column) => scan.readColumn({ column, ...range })));
-      for (let index = 0; index < range.rowEnd - range.rowStart; index++) {
+      return { length: range.rowEnd - range.rowStart, keys, data };
+    });
+    for await (const { length, keys, data } of groups) {
+      for (let index = 0; index < length; index++) {
         if (keys && !wanted.has(keys[index])) continue;
-        for (const [position, column] of columns.entries()) row[column] = data[position]?.[index];
+        for (let at = 0; at < columns.length; at++) row[columns[at] as Column] = data[at]?.[index];
         visit(row);
       }
     }
@@ -93,12 +116,10 @@ export class ParquetTable<Row> {
     const scan = await this.scan();
     const seen = new Map<string, number>();
     const codes = new Int32Array(this.length);
-    for (const range of scan.ranges) {
-      let row = range.rowStart;
-      for (const name of await scan.readColumn({ column, ...range })) {
-        if (!seen.has(name)) seen.set(name, seen.size);
-        codes[row++] = seen.get(name) as number;
-      }
+    let row = 0;
+    for await (const group of inOrder(scan.ranges, (range) => scan.readColumn({ column, ...range }))) {
+      encode(group as string[], seen, codes.subarray(row));
+      row += group.length;
     }
     const names = [...seen.keys()].sort(naturally);
     const ranks = new Int32Array(names.length);

@@ -121,6 +121,7 @@ test.each([
   ["rubric.csv", "task,criterion\nT,x1\n", /no criteria for the task "t".*Did you mean "T"/s],
   ["rubric.csv", "name,weight\nx1,1\n", /no column "criterion"/],
   ["rubric.yaml", "- {id: x1, weight: 1}\n- {id: x2, weight: -2}", /rubric.yaml, line 2: .*"-2"/],
+  ["rubric.yaml", "- id: x1\r  weight: 1\r- id: x2\r  weight: -2\r", /rubric.yaml, line 3: .*"-2"/],
   ["rubric.yaml", "- {id: g, criteria: [{id: x1, weight: 0}]}", /every weight in the group "g" is 0/],
   ["rubric.json", "[]", /lists no criteria/],
   ["rubric.md", "Be good.", /no rubric that can be read/],
