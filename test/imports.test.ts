@@ -45,7 +45,9 @@ test("no file imports itself by way of others, not even for a type or by a late 
 test("every package that the product imports is a dependency, and the other way round, pinned exactly", () => {
   const { dependencies, devDependencies } = JSON.parse(read("package.json"));
   const packages = imports.filter(({ name, typeOnly }) => !typeOnly && !name.startsWith(".") && !isBuiltin(name));
-  expect(packages.filter(({ name }) => !(/^(@[^/]+\/)?[^/]+/.exec(name)[0] in dependencies))).toEqual([]);
+  // The build puts what `runner/bundled` imports into `dist`, so users do not install it.
+  const declaredFor = (file) => (file.startsWith("runner/bundled/") ? devDependencies : dependencies);
+  expect(packages.filter(({ file, name }) => !(/^(@[^/]+\/)?[^/]+/.exec(name)[0] in declaredFor(file)))).toEqual([]);
   // Some are required, or have their files read, and not imported.
   const source = [...new Set(imports.map(({ file }) => file))].map(read).join("");
   expect(Object.keys(dependencies).filter((name) => !new RegExp(`["\`]${name}["/]`).test(source))).toEqual([]);

@@ -1,5 +1,15 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -86,6 +96,15 @@ test("it installs from Git and from a tarball, and builds for a user who cannot 
   mkdirSync(second);
   renameSync(join(first, "node_modules"), join(second, "node_modules"));
   expect(await install(second, tarball)).toEqual(fromGit);
+
+  // The model and cluster clients load without their packages, and come with their licences.
+  const bundled = join(second, "node_modules/trialbook/dist/runner/bundled");
+  const clients = { anthropic: "@anthropic-ai/sdk", openai: "openai", kubernetes: "@kubernetes/client-node" };
+  for (const [file, name] of Object.entries(clients)) {
+    expect(existsSync(join(second, "node_modules", name))).toBe(false);
+    await run(bundled, [process.execPath, `${file}.js`]);
+    expect(readFileSync(join(bundled, "LICENSES.txt"), "utf8")).toMatch(new RegExp(`^${name} \\d.*\\n\\n\\s*\\w`, "m"));
+  }
 
   // With a warm cache this time, and with a page as Windows saves it.
   const expected = await awkwardReport();

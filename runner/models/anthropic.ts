@@ -1,5 +1,5 @@
-import Anthropic from "@anthropic-ai/sdk";
 import { addressOf, type Model } from "../../data/model/models.js";
+import { Anthropic } from "../bundled/anthropic.js";
 import {
   type ContentPart,
   type Ending,

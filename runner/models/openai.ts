@@ -1,5 +1,5 @@
-import OpenAI from "openai";
 import { addressOf, type Model } from "../../data/model/models.js";
+import { OpenAI } from "../bundled/openai.js";
 import { parseIfJson } from "../parse-json.js";
 import {
   type ContentPart,

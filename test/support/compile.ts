@@ -5,8 +5,8 @@ import { execSync } from "node:child_process";
  * of vitest compiles first, however it was started. Types are checked by `tsc --noEmit`, in CI.
  */
 export default function setup(project) {
-  const compile = () =>
-    void execSync("npm run --silent build -- --noCheck", { cwd: project.config.root, stdio: "inherit" });
+  const build = "npm run --silent compile -- --noCheck && npm run --silent bundle-clients";
+  const compile = () => void execSync(build, { cwd: project.config.root, stdio: "inherit" });
   compile();
   project.onTestsRerun(compile);
 }

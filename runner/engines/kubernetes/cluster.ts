@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { delimiter } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BatchV1Api, CoreV1Api, KubeConfig, NetworkingV1Api } from "@kubernetes/client-node";
 import { z } from "zod";
 import { messageOf, quoted, TrialbookError } from "../../../data/model/error.js";
 import { suggest } from "../../../data/model/nearest.js";
 import type { Study } from "../../../data/model/study.js";
+import { BatchV1Api, CoreV1Api, KubeConfig, NetworkingV1Api } from "../../bundled/kubernetes.js";
 import { parseIfJson } from "../../parse-json.js";
 import { settingError } from "../../plan/study-path.js";
 import { InfraError } from "../engine.js";

@@ -1,7 +1,8 @@
 import { PassThrough, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Exec, type V1Status } from "@kubernetes/client-node";
+import type { V1Status } from "@kubernetes/client-node";
 import { TrialbookError } from "../../../data/model/error.js";
+import { Exec } from "../../bundled/kubernetes.js";
 import type { Bytes } from "../../workspace/entries.js";
 import { InfraError } from "../engine.js";
 import { apiErrorOf, maxWaitMs, throwIfPermanent, withTimeout } from "./cluster.js";

@@ -1,12 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type KubernetesListObject,
-  type KubernetesObject,
-  type V1Job,
-  type V1Pod,
-  Watch,
-} from "@kubernetes/client-node";
+import type { KubernetesListObject, KubernetesObject, V1Job, V1Pod } from "@kubernetes/client-node";
+import { Watch } from "../../bundled/kubernetes.js";
 import { abortable } from "../sandbox.js";
 import { type Cluster, withTimeout } from "./cluster.js";
 

@@ -29,8 +29,8 @@ export function installed(name: string, dependent = packageRoot): InstalledPacka
 /** These change no byte of a report, and neither does what only they depend on. */
 const withoutEffect = new Set(
   [
-    // They run trials, call models, download files or serve pages.
-    "@anthropic-ai/sdk @kubernetes/client-node chokidar dockerode openai send undici",
+    // They run trials, download files or serve pages.
+    "chokidar dockerode send undici",
     // They are for command lines and type declarations.
     "commander argparse command-line-args command-line-usage yargs rw iconv-lite vega-typings fastest-levenshtein",
     // Framework's commands for creating, previewing and deploying a site.
