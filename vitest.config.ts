@@ -17,7 +17,7 @@ const suite = (name: string, include: string, exclude: string[] = []) => ({
       ...(["site", "docker"].includes(name) ? ["test/support/chromium.ts"] : []),
       ...(name === "site" ? ["test/support/tex.ts"] : []),
     ],
-    setupFiles: ["test/support/engines.ts"],
+    setupFiles: ["test/support/engines.ts", "test/support/after-each-file.ts"],
     // Guards against a hang, not measures of speed: many tests build a whole site or start containers.
     testTimeout: 600_000,
     hookTimeout: 600_000,

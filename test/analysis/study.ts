@@ -1,11 +1,12 @@
 import { csvFormat } from "d3-dsv";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 import { stringify } from "yaml";
 import { loadStudy } from "../../grading/load.js";
 import { openStudy } from "../../loaders/open-study.js";
 import { Analysis } from "../../src/analysis/analysis.js";
 import { resultTables, tablesIn } from "../../src/analysis/results/index.js";
 import { quietLog } from "../support/cli.js";
+import { closedAfterFile } from "../support/closing.js";
 import { folderWith } from "../support/files.js";
 
 export const binary = { score: { kind: "binary" } };
@@ -61,15 +62,9 @@ export async function inputsIn(folder) {
   return { plan, tables, lineOf: study.lineOf };
 }
 
-const opened = [];
-afterAll(() => {
-  for (const analysis of opened) analysis.close();
-});
-
 /** An analysis that is closed after the file's tests, with `all` and `one` for SQL on any of its tables. */
 export async function open(inputs) {
-  const analysis = await Analysis.open(inputs);
-  opened.push(analysis);
+  const analysis = closedAfterFile(await Analysis.open(inputs));
   const all = async (sql) => {
     await analysis.compute(...tablesIn(sql));
     return analysis.database.all(sql);

@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { trialbook } from "../support/cli.js";
-import { answersStudy, grade, query, select, statuses } from "../support/grading.js";
-import { loadPath } from "../support/load.js";
+import { answersStudy, grade, select, statuses } from "../support/grading.js";
+import { loadPath, query } from "../support/load.js";
 import { standIn } from "../support/stand-in.js";
 
 test("known failure 11: a weight changed under the same label is never pooled with the old one", async () => {

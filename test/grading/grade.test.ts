@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { bin, trialbook } from "../support/cli.js";
-import { answersStudy, editStudy, grade, gradeFiles, query, select, statuses, stored } from "../support/grading.js";
-import { loadPath, refusal } from "../support/load.js";
+import { answersStudy, editStudy, grade, gradeFiles, select, statuses, stored } from "../support/grading.js";
+import { loadPath, query, refusal } from "../support/load.js";
 import { httpError, standIn, verdict } from "../support/stand-in.js";
 
 const answers = Array.from({ length: 10 }, (_, index) => `answer ${index}`);
@@ -68,7 +68,7 @@ test("where versions are mixed, both judges are named", async () => {
   editStudy(study, ({ models }) => Object.assign(models.j, { name: "stand-in-new" }));
   await grade(study, { task: ["t0"] });
   expect((await loadPath(study)).plan.scorers[0].judges).toEqual(["stand-in-new", "stand-in-old"]);
-  expect(await query(study, "from estimates")).toMatch(/error: .*versions/);
+  expect(await refusal(query(study, "from estimates"))).toContain("versions");
 });
 
 test("--max-cost stops short of the limit, and the next run goes on", async () => {

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { foundIn } from "../report/transcripts/study.js";
 import { trialbook } from "../support/cli.js";
-import { editStudy, grade, query } from "../support/grading.js";
+import { editStudy, grade } from "../support/grading.js";
+import { query } from "../support/load.js";
 import { judgedStudy } from "./transcript-study.js";
 
 test("a report says what was read and shortened, gives shares, and has only a published transcript's reasons", async () => {

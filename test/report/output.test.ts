@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { sha256 } from "../../data/model/pin.js";
 import { prepareOutput, replaceOutput } from "../../src/report/build/output.js";
 import { checkFiles } from "../../src/report/verify/files.js";
+import { quickStart } from "../support/cli.js";
 import { folderWith, root } from "../support/files.js";
 import { filesOf } from "../support/reports.js";
 
@@ -68,7 +69,10 @@ function killedAtStep(step, code, { acrossFileSystems = false } = {}) {
       }
     syncBuiltinESMExports();
     ${code}`;
-  const { signal, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
+  const { signal, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", script], {
+    encoding: "utf8",
+    env: { ...process.env, ...quickStart },
+  });
   expect(stderr).toBe("");
   return signal === "SIGKILL";
 }

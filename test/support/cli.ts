@@ -4,11 +4,13 @@ import { root } from "./files.js";
 
 export const bin = join(root, "dist/src/cli/main.js");
 
+/** Extra certificates double Node's start-up time, and tests reach only their own servers. */
+export const quickStart = { NODE_EXTRA_CA_CERTS: undefined };
+
 /** Runs the compiled command line as a user would. */
 export function trialbook(args, { env = {}, cwd = root } = {}) {
   return new Promise((resolve) => {
-    // Extra certificates double Node's start-up time, and tests reach only their own servers.
-    const options = { cwd, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env }, maxBuffer: 1 << 28 };
+    const options = { cwd, env: { ...process.env, ...quickStart, ...env }, maxBuffer: 1 << 28 };
     execFile(process.execPath, [bin, ...args], options, (error, stdout, stderr) =>
       resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
     );

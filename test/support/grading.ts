@@ -5,7 +5,7 @@ import { globSync } from "tinyglobby";
 import { parse, stringify } from "yaml";
 import { gradeStudy } from "../../grading/command/grade.js";
 import { openStudy } from "../../loaders/open-study.js";
-import { quietLog, trialbook } from "./cli.js";
+import { quietLog } from "./cli.js";
 import { loadPath, studyWith } from "./load.js";
 
 /** A study of imported answers, each to a task of its own unless it names one. */
@@ -39,8 +39,3 @@ export function stored(study, type) {
 
 export const statuses = async (study) =>
   Object.fromEntries(await select(study, "select status, count(*) from grades group by all"));
-
-export async function query(study, sql) {
-  const { stdout, stderr } = await trialbook(["query", study, sql, "--json"]);
-  return stdout ? JSON.parse(stdout) : stderr;
-}

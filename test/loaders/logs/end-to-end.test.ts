@@ -5,14 +5,9 @@ import { expect, test } from "vitest";
 import { trialbook } from "../../support/cli.js";
 import { mirrored } from "../../support/files.js";
 import { largeLog } from "../../support/large-log.mjs";
+import { query } from "../../support/load.js";
 import { studyCopying, studyOf } from "./imported.js";
 import { inspectLog, sample, stored } from "./inspect-log.js";
-
-async function query(study, sql, env = {}) {
-  const { code, stdout, stderr } = await trialbook(["query", study, sql, "--json"], { env });
-  expect(code, stderr).toBe(0);
-  return JSON.parse(stdout);
-}
 
 const headline = `select round(mean, 3) as mean, round(recomputed, 3) as stored, holds from estimates, claims
   where estimates.slice = 'all'`;
@@ -38,9 +33,10 @@ test.for(["log.json", "log.eval"])("a %s of 500 trials imports in a heap smaller
   const study = studyOf({ "notes.md": "" });
   await pipeline(largeLog(name, 500, 300_000), createWriteStream(join(study, "logs", name)));
   const sql = "select trials, mean, (select count(*) from transcripts) as turns from estimates where slice = 'all'";
-  expect(await query(study, sql, { NODE_OPTIONS: "--max-old-space-size=96" })).toEqual([
-    { trials: 500, mean: 0.5, turns: 500 },
-  ]);
+  const env = { NODE_OPTIONS: "--max-old-space-size=96" };
+  const { code, stdout, stderr } = await trialbook(["query", study, sql, "--json"], { env });
+  expect(code, stderr).toBe(0);
+  expect(JSON.parse(stdout)).toEqual([{ trials: 500, mean: 0.5, turns: 500 }]);
 });
 
 test("the Harbor job's folder needs no study file", async (context) => {
