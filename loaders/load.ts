@@ -72,8 +72,12 @@ function keyOf({ settings }: Study, { files, runs, tasks, ...located }: LoadInpu
 
 async function build(study: Study, scoring: ScoringStep, inputs: LoadInputs, key: string): Promise<string> {
   // Imported late, so that a cached study does not wait for DuckDB.
-  const [{ withLoading }, { assemble }] = await Promise.all([import("./loading.js"), import("./assemble/assemble.js")]);
-  return withLoading(study, async (loading) => {
+  const [{ withLeastMemory }, { assemble }] = await Promise.all([
+    import("./loading.js"),
+    import("./assemble/assemble.js"),
+  ]);
+  const fileBytes = inputs.files.reduce((sum, { bytes }) => sum + bytes, 0);
+  return withLeastMemory(study, fileBytes, async (loading) => {
     const folder = join(loading.scratch, "tables");
     await mkdir(folder);
     const inferred = await assemble(loading, scoring, inputs, folder);

@@ -4,7 +4,7 @@ import type { Keys, Study } from "../data/model/study.js";
 import { withScratch } from "./cache.js";
 import { Database, literal } from "./database.js";
 import { placeInStudy } from "./inputs.js";
-import { limits, throwIfOutOfMemory } from "./limits.js";
+import { limits, OutOfMemoryError, throwIfOutOfMemory } from "./limits.js";
 import type { TypedRow } from "./relation.js";
 
 /** A file whose rows are in the database. `unit` is what its rows are called in messages. */
@@ -61,9 +61,13 @@ export class Loading {
 }
 
 /** Runs `work` with a database that spills to a scratch folder, and can touch no other. */
-export function withLoading<T>(study: Study, work: (loading: Loading) => Promise<T>): Promise<T> {
+export function withLoading<T>(
+  study: Study,
+  work: (loading: Loading) => Promise<T>,
+  memoryBytes = limits.memoryBytes,
+): Promise<T> {
   return withScratch(study, async (scratch) => {
-    const db = await Database.open({ memory_limit: `${limits.memoryBytes}B`, temp_directory: join(scratch, "spill") });
+    const db = await Database.open({ memory_limit: `${memoryBytes}B`, temp_directory: join(scratch, "spill") });
     try {
       await db.run(`set allowed_directories = [${literal(scratch)}]; set enable_external_access = false`);
       return await work(new Loading(study, db, scratch));
@@ -75,4 +79,19 @@ export function withLoading<T>(study: Study, work: (loading: Loading) => Promise
       study.log.progress(null);
     }
   });
+}
+
+/** As `withLoading`, first with less memory. If that runs out, `work` starts again, so it may change only its scratch folder. */
+export async function withLeastMemory<T>(
+  study: Study,
+  fileBytes: number,
+  work: (loading: Loading) => Promise<T>,
+): Promise<T> {
+  if (fileBytes > limits.firstAttemptFileBytes) return withLoading(study, work);
+  try {
+    return await withLoading(study, work, Math.min(limits.firstMemoryBytes, limits.memoryBytes));
+  } catch (error) {
+    if (!(error instanceof OutOfMemoryError)) throw error;
+    return withLoading(study, work);
+  }
 }

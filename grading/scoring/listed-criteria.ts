@@ -1,6 +1,7 @@
 import { InputError, quoted } from "../../data/model/error.js";
 import type { Scorer } from "../../data/model/scorer.js";
 import { baseTables } from "../../data/model/tables.js";
+import { OutOfMemoryError } from "../../loaders/limits.js";
 import type { Loading } from "../../loaders/loading.js";
 import type { Relation, RowOf } from "../../loaders/relation.js";
 import type { UnscoredTables } from "../../loaders/scoring-step.js";
@@ -16,7 +17,7 @@ async function attachedRubrics(loading: Loading, name: string, scorer: Scorer): 
   const { rubrics: files } = await filesOfScorer(loading.study, name, scorer);
   if (!criteria || !files.some(({ format }) => rubricFormats.includes(format))) return undefined;
   return Rubrics.read(loading, files, criteria, ["scorers", name, "criteria"]).catch((error) => {
-    if (criteria.columns || !(error instanceof InputError)) throw error;
+    if (criteria.columns || !(error instanceof InputError) || error instanceof OutOfMemoryError) throw error;
     loading.warn(`The criteria of ${quoted(name)} are pinned, but not listed: ${error.message.replace("\n", " ")}`);
     return undefined;
   });

@@ -94,6 +94,7 @@ export async function listPinnedTexts(
       texts.push([{ kind: "judge_prompt", owner, pin: setup.pin.pin, text: judgeText(setup) }]);
   }
   const current = await db.tableOfRows(loading.fresh("current_texts"), columns, texts.flat());
+  if (inputs.setups.length === 0 && texts.flat().length === 0) return current;
   return db.table(
     loading.fresh("pinned_texts"),
     columns,

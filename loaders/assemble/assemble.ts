@@ -60,7 +60,7 @@ export async function assembleUnscored(loading: Loading, inputs: LoadInputs): Pr
   const gradeColumns = mapped.flatMap(({ grades }) => grades);
   const { recorded, scoreGroups } = await assembleRecorded(loading, gradeColumns, assembled);
   const scorerSettings = await resolveScorers(loading, mapped, { recorded, scoreGroups }, metadata.scorers);
-  const verdicts = await recordedVerdicts(loading, recorded);
+  const verdicts = await recordedVerdicts(loading, { recorded, scoreGroups });
   const { models } = loading.study.settings;
   const scorers = [...scorerSettings].map(([name, scorer]) => scaleOf(name, scorer, judgesOf(scorer, models)));
 

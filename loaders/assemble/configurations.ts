@@ -119,7 +119,8 @@ export async function assembleConfigurations(
     [...factors].map(([factor, value]) => ({ configuration, factor, value, position: order.indexOf(factor) })),
   );
   const factors = await db.tableOfRows("factors", baseTables.factors.columns, factorRows);
-  await warnOfSimilarNames(loading, "configurations", `select configuration as name from ${configurations}`);
+  if (all.size > 1)
+    await warnOfSimilarNames(loading, "configurations", `select configuration as name from ${configurations}`);
 
   const renamed: Renamed = new Map();
   for (const [loggedName, logged] of loggedByName) {

@@ -82,7 +82,11 @@ export async function assembleRecorded(
   return { recorded, scoreGroups };
 }
 
-export function recordedVerdicts({ db }: Loading, recorded: RecordedGrades): Promise<BaseRelation<"verdicts">> {
+export function recordedVerdicts(
+  { db }: Loading,
+  { recorded, scoreGroups }: RecordedScores,
+): Promise<BaseRelation<"verdicts">> {
+  if (!scoreGroups.some((group) => group.are_verdicts)) return db.create("verdicts", baseTables.verdicts.columns);
   return db.table("verdicts", baseTables.verdicts.columns, `from ${recorded} where criterion is not null`);
 }
 

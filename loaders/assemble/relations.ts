@@ -48,7 +48,7 @@ export type ListedTasks = Relation<typeof listedTaskColumns>;
 
 export const taskTexts = ["prompt", "target"] as const;
 
-export const taskInRowsColumns = {
+const describedTaskColumns = {
   task: "VARCHAR",
   cluster: "VARCHAR",
   version: "VARCHAR",
@@ -56,11 +56,21 @@ export const taskInRowsColumns = {
   /** The `_id` of a row that has the task's text. It is null where no row has one, or the task's rows disagree on it. */
   prompt_row: "BIGINT",
   target_row: "BIGINT",
+} as const;
+
+export const taskInRowsColumns = {
+  ...describedTaskColumns,
+  has_several_prompts: "BOOLEAN",
+  has_several_targets: "BOOLEAN",
   has_several_clusters: "BOOLEAN",
   has_several_weights: "BOOLEAN",
 } as const;
 /** What the sources' rows say of each task. */
 export type TasksInRows = Relation<typeof taskInRowsColumns>;
+
+export const mergedTaskColumns = { ...describedTaskColumns, workspace: "VARCHAR" } as const;
+/** What the study's `tasks` table or else the rows say of each task, without its texts. */
+export type MergedTasks = Relation<typeof mergedTaskColumns>;
 
 /** The trial of each source row. `is_later_row` says that an earlier row of the sources is the trial's own. */
 export const rowTrialColumns = {

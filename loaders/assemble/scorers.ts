@@ -104,11 +104,7 @@ export async function resolveScorers(
     const scorer = scorers.get(group.scorer);
     if (scorer) await checkScores(loading, recorded, group, scorer);
   }
-  const names = await loading.db.tableOfRows(
-    "scorer_names",
-    { name: "VARCHAR" },
-    [...scorers.keys()].map((name) => ({ name })),
-  );
-  await warnOfSimilarNames(loading, "scorers", `from ${names}`);
+  if (scorers.size > 1)
+    await warnOfSimilarNames(loading, "scorers", `select unnest([${[...scorers.keys()].map(literal)}]) as name`);
   return withNamedHeadlineFirst(loading, scorers);
 }

@@ -1,10 +1,11 @@
 import { quoted } from "../../data/model/error.js";
-import { baseTables } from "../../data/model/tables.js";
 import type { Loading } from "../loading.js";
 import { refuseConflict } from "./conflicts.js";
+import { storePinnedTasks } from "./pinned-tasks.js";
 import {
   type BaseRelation,
   type ListedTasks,
+  mergedTaskColumns,
   type RowValueName,
   type TasksInRows,
   taskInRowsColumns,
@@ -15,18 +16,6 @@ import type { CombinedSources } from "./source-rows.js";
 import { checkAgainstList } from "./task-list.js";
 import { checkWeights } from "./weights.js";
 
-/** A task's pin, as `pinOf` would give it, from its `json`. DuckDB writes `\u001F` where RFC 8785 has `\u001f`. */
-function pinSql(json: string): string {
-  const lowered = ["0B", "0E", "0F", "1A", "1B", "1C", "1D", "1E", "1F"].reduce(
-    (sql, code) => `replace(${sql}, '\\u00${code}', '\\u00${code.toLowerCase()}')`,
-    `replace(${json}, '\\\\', chr(1))`,
-  );
-  return `sha256(if(contains(${json}, '\\u00'), replace(${lowered}, chr(1), '\\\\'), ${json}))`;
-}
-
-const pinnedJson =
-  "json_object('prompt', prompt, 'target', target, 'task', task, 'version', version, 'workspace', workspace)::varchar";
-
 /** What the rows say of each task. Texts are compared by their digests, so that none is copied. */
 async function tasksInRowsOf(loading: Loading, { rows, constants }: CombinedSources): Promise<TasksInRows> {
   const given = (name: RowValueName): string => (constants.get(name) === "null" ? "null::varchar" : name);
@@ -35,7 +24,8 @@ async function tasksInRowsOf(loading: Loading, { rows, constants }: CombinedSour
       min(_id) as _id
     from ${rows} group by all`;
   const agreedRow = (name: string): string =>
-    `if(min(${name}_digest) = max(${name}_digest), min(_id) filter (${name}_digest is not null), null) as ${name}_row`;
+    `if(min(${name}_digest) = max(${name}_digest), min(_id) filter (${name}_digest is not null), null) as ${name}_row,
+    min(${name}_digest) <> max(${name}_digest) as has_several_${name}s`;
   const tasks = await loading.db.table(
     "tasks_in_rows",
     taskInRowsColumns,
@@ -45,21 +35,22 @@ async function tasksInRowsOf(loading: Loading, { rows, constants }: CombinedSour
       string_agg(distinct task_version, ', ' order by task_version) as version
     from (${distinctRows}) group by task`,
   );
-  if (await loading.db.hasRows(`from ${tasks} where has_several_clusters`)) {
+  const several = await loading.db.onlyRow(
+    `select bool_or(has_several_clusters) as clusters, bool_or(has_several_weights) as weights from ${tasks}`,
+    { clusters: "BOOLEAN", weights: "BOOLEAN" },
+  );
+  if (several.clusters) {
     const remedy =
       "A task belongs to one cluster. If ids start again in each cluster, join the two with `task: { sql: ... }`.";
     await refuseConflict(loading, { from: rows.name, by: ["task"], value: "cluster" }, "cluster", remedy);
   }
-  if (await loading.db.hasRows(`from ${tasks} where has_several_weights`)) {
+  if (several.weights) {
     const remedy =
       "A task has one weight, the same in all its rows. Correct one, or take the weights from a `tasks` table.";
     await refuseConflict(loading, { from: rows.name, by: ["task"], value: "task_weight" }, "weight", remedy);
   }
   return tasks;
 }
-
-const { has_several_clusters: _, has_several_weights: __, ...describedColumns } = taskInRowsColumns;
-const mergedColumns = { ...describedColumns, workspace: "VARCHAR" } as const;
 
 /** Makes `tasks`, from the study's own list of tasks and from what the rows say of them. */
 export async function assembleTasks(
@@ -72,40 +63,27 @@ export async function assembleTasks(
   if (loading.study.settings.tasks) await checkAgainstList(loading, sources.rows, inRows, listed);
   const merged = await db.table(
     "merged_tasks",
-    mergedColumns,
+    mergedTaskColumns,
     `select task, workspace, prompt_row, target_row,
       ${["cluster", "version", "weight"].map((name) => `coalesce(l.${name}, r.${name}) as ${name}`)}
     from ${listed} l full join ${inRows} r using (task)`,
   );
-  const inRowsTexts = taskTexts.filter((name) => sources.constants.get(name) !== "null");
-  const texts = taskTexts.map(
-    (name) => `coalesce(l.${name}${inRowsTexts.includes(name) ? `, of_${name}.${name}` : ""}) as ${name}`,
-  );
-  const joins = inRowsTexts.map((name) => `left join ${sources.rows} of_${name} on of_${name}._id = m.${name}_row`);
-  const tasks = await db.table(
-    "tasks",
-    baseTables.tasks.columns,
-    `select task, coalesce(cluster, task) as cluster, version, prompt, target, weight, ${pinSql("json")} as pin,
-      case when coalesce(prompt, workspace) is not null then 'content' when version is not null then 'declared'
-        else 'unknown' end as strength
-    from (select *, ${pinnedJson} as json
-      from (select m.*, ${texts} from ${merged} m left join ${listed} l using (task) ${joins.join(" ")}))`,
-  );
+  const tasks = await storePinnedTasks(loading, sources, { merged, listed });
   await checkWeights(loading, tasks, sources.rows);
-  const unclustered = await db.firstRow(
-    `select count(*) filter (cluster is null) as tasks, min(task) filter (cluster is null) as example
-    from ${merged} having tasks > 0 and tasks < count(*)`,
-    { tasks: "BIGINT NOT NULL", example: "VARCHAR NOT NULL" },
+  const clusters = await db.onlyRow(
+    `select count(cluster) as given, count(*) - count(cluster) as lacking, min(task) filter (cluster is null) as example from ${merged}`,
+    { given: "BIGINT NOT NULL", lacking: "BIGINT NOT NULL", example: "VARCHAR" },
   );
-  if (unclustered && sources.constants.get("cluster") !== "null")
+  if (clusters.given > 0 && clusters.example !== null && sources.constants.get("cluster") !== "null")
     loading.warn(
-      `Tasks without a cluster were each made their own (${unclustered.tasks}, such as ${quoted(unclustered.example)}).`,
+      `Tasks without a cluster were each made their own (${clusters.lacking}, such as ${quoted(clusters.example)}).`,
     );
   await warnOfSimilarNames(loading, "task ids", `select task as name from ${tasks}`);
-  await warnOfSimilarNames(
-    loading,
-    "clusters",
-    `select distinct cluster as name from ${merged} where cluster is not null`,
-  );
+  if (clusters.given > 0)
+    await warnOfSimilarNames(
+      loading,
+      "clusters",
+      `select distinct cluster as name from ${merged} where cluster is not null`,
+    );
   return { tasks, tasksInRows: inRows };
 }

@@ -20,6 +20,7 @@ import {
   rowTrialColumns,
   type SourceRows,
   type TasksInRows,
+  taskTexts,
 } from "./relations.js";
 import type { CombinedSources } from "./source-rows.js";
 
@@ -54,11 +55,12 @@ async function trialSqlOf(
   { tasksInRows, listedTasks }: TasksAndConfigurations,
 ): Promise<TrialSql> {
   const given = (name: RowValueName): string => constants.get(name) ?? `r.${name}`;
-  const unlessSameAsTask = (name: "prompt" | "target"): string =>
-    given(name) === "null"
-      ? "null"
-      : `case when listed.${name} is not null then nullif(${given(name)}, listed.${name})
-          when in_rows.${name}_row is null then ${given(name)} end`;
+  const unlessSameAsTask = async (name: "prompt" | "target"): Promise<string> => {
+    const mayDiffer = `select 1 from ${tasksInRows} where has_several_${name}s union all select 1 from ${listedTasks} where ${name} is not null`;
+    if (given(name) === "null" || !(await loading.db.hasRows(mayDiffer))) return "null";
+    return `case when listed.${name} is not null then nullif(${given(name)}, listed.${name})
+      when in_rows.${name}_row is null then ${given(name)} end`;
+  };
   const listsVersions = await loading.db.hasRows(`from ${listedTasks} where version is not null`);
   const values = {
     ...recordOf(copiedColumns, given),
@@ -67,10 +69,10 @@ async function trialSqlOf(
     source: loading.files.length > 1 ? "r._file" : literal(loading.files[0]?.name ?? ""),
     source_row: "r._row",
     task_version: listsVersions ? `coalesce(${given("task_version")}, listed.version)` : given("task_version"),
-    trial_prompt: unlessSameAsTask("prompt"),
-    trial_target: unlessSameAsTask("target"),
+    trial_prompt: await unlessSameAsTask("prompt"),
+    trial_target: await unlessSameAsTask("target"),
   };
-  const hasTexts = given("prompt") !== "null" || given("target") !== "null";
+  const hasTexts = values.trial_prompt !== "null" || values.trial_target !== "null";
   return {
     values,
     lookups: { ...(hasTexts && { in_rows: tasksInRows }), ...((hasTexts || listsVersions) && { listed: listedTasks }) },
@@ -121,8 +123,12 @@ async function orderedTrialsOf(loading: Loading, sortedRows: string, values: Tri
   return { orderedQuery: `select ${trialColumnNames.map((name) => `${sqlOf(name)} as ${name}`)} from ${sortedRows}` };
 }
 
-async function warnOfTextsPerTrial(loading: Loading, trials: BaseRelation<"trials">): Promise<void> {
-  for (const name of ["prompt", "target"]) {
+async function warnOfTextsPerTrial(
+  loading: Loading,
+  trials: BaseRelation<"trials">,
+  values: TrialValues,
+): Promise<void> {
+  for (const name of taskTexts.filter((name) => values[`trial_${name}`] !== "null")) {
     const { tasks } = await loading.db.onlyRow(
       `select count(distinct task) as tasks from ${trials} where trial_${name} is not null`,
       { tasks: "BIGINT NOT NULL" },
@@ -162,6 +168,6 @@ export async function assembleTrials(
       ? `select t.rowid + 1 as trial, r._id, r._id <> t._id as is_later_row from ${sources.rows} r join ${sortedRows} t on ${hasSameKey}`
       : `select rowid + 1 as trial, _id, false as is_later_row from ${sortedRows}`,
   );
-  await warnOfTextsPerTrial(loading, trials);
+  await warnOfTextsPerTrial(loading, trials, trialSql.values);
   return { trials, orderedTrials, rowTrials, hasMergedRows };
 }

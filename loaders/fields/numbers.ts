@@ -55,10 +55,12 @@ export async function numberOf(fields: Fields, text: Text | undefined, { kind, s
     `(isfinite(${sql})${kind === "score" ? "" : ` and ${sql} >= 0`}${kind === "count" ? ` and ${sql} = floor(${sql}) and ${sql} < 1e15` : ""})`;
   const cast = (sql: string): string => `try_cast(${sql} as double)`;
   const pointIsSafe = fields.sheet.decimal !== ",";
-  const dotted = kind === "count" ? ` or ${isAmbiguous("v", ".")}` : "";
-  const { unusual } = await anyValue(fields, text.sql, {
-    unusual: `v is not null and (${fits(cast("v"))} is not true or contains(v, '_')${dotted})`,
-  });
+  const dotted = kind === "count" ? ` or contains(v, '.') and ${isAmbiguous("v", ".")}` : "";
+  // Most costs and times differ, so finding the distinct ones would take longer than checking them all.
+  const unusual = await fields.loading.db.hasRows(
+    `from (select (${text.sql})::varchar as v from ${fields.from})
+    where v is not null and (${fits(cast("v"))} is not true or contains(v, '_')${dotted})`,
+  );
   // Adding zero turns -0 into 0.
   if (!unusual && pointIsSafe) return `(${text.sql}::double + 0)`;
   const decimal = await decimalOf(fields, text, kind);

@@ -1,6 +1,7 @@
-import { open } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
 import { InputError } from "../../data/model/error.js";
-import { failedToWrite } from "../../data/model/write-error.js";
+import { asWriteError } from "../../data/model/write-error.js";
 import { literal } from "../database.js";
 import type { InputFile } from "../importer.js";
 import { limits } from "../limits.js";
@@ -67,7 +68,7 @@ function withTwoHeaderRows(layout: Layout, head: string): Layout {
   return { ...layout, headers, titles: lower, start: ends[lower] ?? 0 };
 }
 
-function explain(file: InputFile, { headers }: Layout, message: string): InputError {
+function explain(file: InputFile, headers: string[], message: string): InputError {
   const row = /Line: (\d+)/.exec(message)?.[1];
   const place = { file: file.name, row: row === undefined ? undefined : Number(row) };
   const found = /Expected Number of Columns: \d+ Found: (\d+)/.exec(message)?.[1];
@@ -95,8 +96,7 @@ export async function readDelimited(
   let filled = false;
   // Without quotes, no row is longer than its piece. DuckDB reads twice as fast with small buffers.
   let shortRows = true;
-  const handle = await open(copy, "w");
-  try {
+  async function* copiedText(): AsyncIterable<string> {
     for await (let lines of pieces) {
       if (!layout) {
         layout = findLayout(lines.slice(0, headLength), delimiters);
@@ -108,11 +108,13 @@ export async function readDelimited(
       const whole = fillBlankLines(lines, filler);
       filled ||= whole.length > lines.length;
       shortRows &&= whole.length < 1.25e6 && !whole.includes('"');
-      await handle.writeFile(whole).catch(failedToWrite(copy));
+      yield whole;
     }
-  } finally {
-    await handle.close();
   }
+  // The next pieces are decoded while one is written.
+  await pipeline(copiedText, createWriteStream(copy, { highWaterMark: 4 << 20 })).catch((error) => {
+    throw asWriteError(error, copy);
+  });
   if (!layout?.headers.length) throw new InputError({ file: file.name }, "this file is empty.", "Check the path.");
   const { delimiter, titles, headers } = layout;
   const rowBytes = shortRows ? 4e6 : limits.rowBytes;
@@ -129,7 +131,7 @@ export async function readDelimited(
     firstRow: titles + 2,
     unit: "row",
     nested: false,
-    explain: (message) => explain(file, layout, message),
+    explain: (message) => explain(file, headers, message),
   };
 }
 

@@ -1,6 +1,7 @@
 import { constants, copyFile } from "node:fs/promises";
 import { InputError } from "../../data/model/error.js";
 import { identifier, literal } from "../database.js";
+import { throwIfOutOfMemoryOrDisk } from "../limits.js";
 import type { Reader } from "./reader.js";
 
 export const readParquet: Reader = async ({ db }, file, _, copy) => {
@@ -14,7 +15,10 @@ export const readParquet: Reader = async ({ db }, file, _, copy) => {
     );
   const described = await db
     .rows(`describe from ${from}`, { column_name: "VARCHAR NOT NULL", column_type: "VARCHAR NOT NULL" })
-    .catch(() => Promise.reject(explain()));
+    .catch((error) => {
+      throwIfOutOfMemoryOrDisk(error);
+      throw explain();
+    });
   const columns = described.map(({ column_name: header, column_type: type }) => {
     const isNested = /^(STRUCT|MAP)|\]$/.test(type);
     return { header, sql: `${isNested ? "to_json" : ""}(${identifier(header)})::varchar` };

@@ -48,7 +48,6 @@ export async function readSheet(loading: Loading, inputs: Input[], location: Rea
   // A row's number is its place in the table plus its file's offset: counting rows while reading would take one thread.
   const offsets: number[] = [];
   let rows = 0;
-  await db.run(`create table ${table} (_file integer)`);
   for (const input of inputs) {
     loading.study.log.progress(`Reading ${input.name}`);
     const copy = join(loading.scratch, loading.fresh("copy"));
@@ -63,7 +62,9 @@ export async function readSheet(loading: Loading, inputs: Input[], location: Rea
       const problem = `this and the files before it have over ${limits.columns} different columns.`;
       throw new InputError({ file: input.name }, problem, "If their keys are ids, set the source's `records`.");
     }
-    for (const { sql } of sheet.columns.slice(known)) await db.run(`alter table ${table} add column ${sql} varchar`);
+    const added = sheet.columns.slice(known).map(({ sql }) => `${sql} varchar`);
+    if (file === first) await db.run(`create table ${table} (${["_file integer", ...added]})`);
+    else for (const column of added) await db.run(`alter table ${table} add column ${column}`);
     const { rowsChanged } = await db.connection
       .run(`insert into ${table} (${["_file", ...columns.map(({ sql }) => sql)]})
         select ${[file, ...cells.columns.map(({ sql }) => sql)]} from ${cells.from}`)

@@ -35,6 +35,21 @@ test("a table that runs out of memory while it is read is not called malformed",
   expect(await refusal(loadPath(study))).toContain("more memory than the limit of 10 MB");
 });
 
+test("a load that runs out of memory in its first attempt starts again with more, and warns once", async () => {
+  const rows = Array.from(
+    { length: 20 },
+    (_, task) => `${task % 2 ? "q" : "Q"}${task >> 1},m,1,"${"long ".repeat(100_000)}"\n`,
+  );
+  const study = studyWith({ "r.csv": `task,configuration,score,answer\n${rows.join("")}` });
+  limits.firstMemoryBytes = 10e6;
+  const steps = [];
+  const log = { ...quietLog(), progress: (step) => steps.push(step) };
+  const loaded = await loadPath(study, { log });
+  expect(steps.filter((step) => step === "Reading r.csv")).toHaveLength(2);
+  expect(await loaded.rows("select count(*), min(length(answer)) from trials")).toEqual([[20, 500_000]]);
+  expect(log.warnings).toEqual([expect.stringContaining("task ids differ only by case")]);
+});
+
 test("a load's refused write that names no file names the folder", async () => {
   const study = await openStudy(studyWith({ "r.csv": "task,configuration,score\nq,m,1\n" }), { log: quietLog() });
   const full = Object.assign(new Error("no space left on device"), { code: "ENOSPC", syscall: "write" });
