@@ -16,15 +16,22 @@ export interface Tasks {
   clusters: string[];
 }
 
+const isText = (value: unknown): value is string => typeof value === "string";
+const isNumber = (value: unknown): value is number => typeof value === "number";
+
+/** `z.array` would copy the column, and make an object for each cell. */
+const columnOf = <T>(fits: (value: unknown) => value is T): z.ZodType<T[]> =>
+  z.custom<T[]>((cells) => Array.isArray(cells) && cells.every(fits));
+
 /** Read by column, since a study may have a million tasks. */
 const taskColumns = z.object({
-  names: z.array(z.string()),
-  pins: z.array(z.string()),
-  strengths: z.array(z.enum(strengths)),
-  versions: z.array(z.string().nullable()),
-  weights: z.array(z.number().nullable()),
-  clusters: z.array(z.string()),
-  clusterOf: z.array(z.number()),
+  names: columnOf(isText),
+  pins: columnOf(isText),
+  strengths: columnOf((value): value is Strength => strengths.some((strength) => strength === value)),
+  versions: columnOf((value) => value === null || isText(value)),
+  weights: columnOf((value) => value === null || isNumber(value)),
+  clusters: columnOf(isText),
+  clusterOf: columnOf(isNumber),
 });
 
 /** Also makes the table `task_index`, which has the same numbering for SQL. */
