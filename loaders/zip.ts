@@ -1,4 +1,4 @@
-import { crc32, inflateRawSync } from "node:zlib";
+import { constants, crc32, inflateRawSync } from "node:zlib";
 import { type Entry, fromRandomAccessReaderPromise, type ZipFile } from "yauzl";
 import { InputError, messageOf, quoted } from "../data/model/error.js";
 import { unzstd } from "../runner/workspace/zstd.js";
@@ -112,7 +112,9 @@ export class Zip {
     const { fileDataStart } = await this.archive.readLocalFileHeaderPromise(entry, { minimal: true });
     const packed = this.reader.bytesAt(fileDataStart, compressedSize);
     if (method === zstandard) return unzstd([packed], uncompressedSize);
-    return [inflateRawSync(packed, { maxOutputLength: uncompressedSize + 1 })];
+    // With room for the whole member, there are no pieces to join.
+    const chunkSize = Math.max(uncompressedSize + 1, constants.Z_MIN_CHUNK);
+    return [inflateRawSync(packed, { maxOutputLength: uncompressedSize + 1, chunkSize })];
   }
 
   close(): void {

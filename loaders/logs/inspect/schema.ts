@@ -113,7 +113,7 @@ export type Score = z.infer<typeof score>;
 
 export const sampleKeySchema = z.object({ id: typedId, epoch: z.number().int().positive().default(1) });
 
-export const sampleSchema = sampleKeySchema.extend({
+const sample = sampleKeySchema.extend({
   id,
   uuid: maybeText,
   input: maybe(z.union([z.string(), z.array(z.object({ content }))])),
@@ -137,4 +137,6 @@ export const sampleSchema = sampleKeySchema.extend({
   attachments: jsonObject,
   transcript: section({ content: jsonObject }),
 });
+/** Compiled, since it is applied to every sample. */
+export const sampleSchema = z.compile(sample);
 export type Sample = z.infer<typeof sampleSchema>;
