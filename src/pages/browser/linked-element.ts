@@ -62,8 +62,10 @@ export abstract class LinkedElement<State> extends HTMLElement {
     const fragment = location.hash;
     const state = this.stateIn(fragment);
     if (!state) return;
+    // The first requests go out before the page is laid out for scrolling.
+    const shown = this.show(state);
     this.scrollIntoView();
-    await this.show(state);
+    await shown;
     if (location.hash !== fragment) return;
     // Until it was filled, the page may have been too short to scroll this far.
     this.scrollIntoView();

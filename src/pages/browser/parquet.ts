@@ -23,7 +23,8 @@ export interface Where<Row> {
   values: readonly (string | number | null)[];
 }
 
-export const compressors: Compressors = { ZSTD: (input, length) => decompress(input, new Uint8Array(length)) };
+/** fzstd gets no array to fill, since it would compare that with a number, and so turn all of it into text. */
+export const compressors: Compressors = { ZSTD: (input) => decompress(input) };
 const smallFile = 1 << 15;
 const groupsAtOnce = 8;
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -39,15 +40,6 @@ async function openBytes(base: string, path: string): Promise<AsyncBuffer> {
   if (response.status !== 206 || byteLength === start.byteLength) return start;
   const remote = await asyncBufferFromUrl({ url: addressOf(base, path), byteLength, requestInit: uncached });
   return cachedAsyncBuffer(remote, { minSize: 0 });
-}
-
-/** Reads a few row groups at once, since each costs a round trip to the server. */
-async function* inOrder<Range, Read>(
-  ranges: readonly Range[],
-  read: (range: Range) => Promise<Read>,
-): AsyncIterable<Read> {
-  for (let start = 0; start < ranges.length; start += groupsAtOnce)
-    yield* await Promise.all(ranges.slice(start, start + groupsAtOnce).map(read));
 }
 
 /** The rows of a Parquet file that are stored together. Neighbouring columns are fetched in one request. */
@@ -112,21 +104,26 @@ export class ParquetTable<Row> {
     return Number(this.metadata.num_rows);
   }
 
-  /** What `read` gives for each row group, in order. Those whose statistics rule out `where` are never fetched. */
-  async *groups<Read>(
-    where: Where<Row> | undefined,
-    read: (group: RowGroup<Row>) => Promise<Read>,
-  ): AsyncIterable<Read> {
+  /**
+   * What `read` gives for each row group, in order. Those whose statistics rule out `where` are never fetched. A few
+   * are read at once, since each costs a round trip to the server.
+   */
+  async eachGroup<Read>(where: Where<Row> | undefined, read: (group: RowGroup<Row>) => Promise<Read>): Promise<Read[]> {
     const { file, metadata } = this;
     const pruning = where && { pruningFilter: { [where.column]: { $in: [...where.values] } } };
-    const { ranges } = await parquetScan({ file, metadata, ...pruning });
-    yield* inOrder(ranges, (range) => read(new RowGroup(file, metadata, range)));
+    const waiting = (await parquetScan({ file, metadata, ...pruning })).ranges.entries();
+    const results: Read[] = [];
+    const takeTurns = async (): Promise<void> => {
+      for (const [index, range] of waiting) results[index] = await read(new RowGroup(file, metadata, range));
+    };
+    await Promise.all(Array.from({ length: groupsAtOnce }, takeTurns));
+    return results;
   }
 
   /** For small results: each row that `where` keeps becomes an object. */
   async rows<Column extends Name<Row>>(columns: readonly Column[], where?: Where<Row>): Promise<Pick<Row, Column>[]> {
     const wanted = new Set<unknown>(where?.values);
-    const groups = this.groups(where, async (group) => {
+    const groups = await this.eachGroup(where, async (group) => {
       const known: Partial<Record<Name<Row>, DecodedArray>> = where ? await group.read([where.column]) : {};
       const keys = where && known[where.column];
       const kept: number[] = [];
@@ -139,18 +136,17 @@ export class ParquetTable<Row> {
         return row;
       });
     });
-    const rows: Pick<Row, Column>[][] = [];
-    for await (const own of groups) rows.push(own);
-    return rows.flat();
+    return groups.flat();
   }
 
   /** Whole text columns without nulls, each with its names in natural order. */
   async coded<Column extends Name<Row>>(columns: readonly Column[]): Promise<Record<Column, Coded>> {
     const codes = new Codes();
     const whole = columns.map((column) => [column, new Int32Array(this.length)] as const);
-    const groups = this.groups(undefined, async (group) => ({ group, data: await group.read(columns, codes) }));
-    for await (const { group, data } of groups)
+    await this.eachGroup(undefined, async (group) => {
+      const data = await group.read(columns, codes);
       for (const [column, own] of whole) own.set(data[column] as number[], group.start);
+    });
     const coded = whole.map(([column, own]) => [column, inNaturalOrder({ names: codes.names, codes: own })]);
     return Object.fromEntries(coded);
   }

@@ -48,10 +48,17 @@ function filterFor(name: string, rows: HTMLTableRowElement[]): HTMLElement {
   return h("div", { className: "table-filter" }, input, status);
 }
 
-for (const region of document.querySelectorAll(".framed .rows")) {
+function addControls(region: Element): void {
   const table = region.querySelector("table");
   const rows = [...(table?.tBodies[0]?.rows ?? [])];
-  if (!table || rows.length < 2) continue;
+  if (!table || rows.length < 2) return;
   addSorting(table, rows);
   if (rows.length >= fewestFiltered) region.before(filterFor(region.getAttribute("aria-label") ?? "", rows));
+}
+
+for (const region of document.querySelectorAll(".framed .rows")) {
+  // A field in a closed part makes Chromium lay out the whole part, which may have a thousand rows.
+  const closed = region.closest("details:not([open])");
+  if (closed) closed.addEventListener("toggle", () => addControls(region), { once: true });
+  else addControls(region);
 }

@@ -73,3 +73,12 @@ test("the leaderboard sorts by keyboard, by number and by name, and filters", as
   expect(await shown()).toEqual([1]);
   expect(await figure.getByRole("status").textContent()).toBe("1 of 7 rows");
 });
+
+test("a table under a chart can be sorted and filtered, however often it is opened", async () => {
+  const { page } = await visit(await longNamesReport(), "tasks.html");
+  const figure = page.locator("#figure-task-map");
+  for (let click = 0; click < 3; click++) await figure.locator("summary").click();
+  await figure.getByRole("searchbox").fill("no such row");
+  expect(await figure.getByRole("status").textContent()).toMatch(/^0 of \d+ rows$/);
+  expect(await figure.locator("th button").count()).toBe(await figure.locator("th").count());
+});

@@ -4,7 +4,7 @@ import { type Child, fill, fragmentOf, linkTo, note, problem } from "../dom.js";
 import { LinkedElement } from "../linked-element.js";
 import { loadChoices, unknownIn } from "./choices.js";
 import { type Controls, controlsFor } from "./controls.js";
-import { explore } from "./explore.js";
+import { explore, readAhead } from "./explore.js";
 import { results } from "./results.js";
 
 function remember(selection: Selection): void {
@@ -19,6 +19,8 @@ export class TrialExplorer extends LinkedElement<Selection> {
   private form: Controls | undefined;
 
   protected async render(linked: Selection): Promise<Child[]> {
+    const isFirst = !this.form;
+    if (isFirst) void readAhead(this.report, linked);
     const choices = await loadChoices(this.report);
     // A corrected score has no trials of its own, so a link to it shows its judge's.
     const corrections = correctedScorers(choices);
@@ -38,7 +40,7 @@ export class TrialExplorer extends LinkedElement<Selection> {
       return [problem(text, linkTo(explorerLink(), "Show all trials"))];
     }
     // Lets the browser draw the changed control before the work blocks it.
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    if (!isFirst) await new Promise((resolve) => setTimeout(resolve, 20));
     const found = await explore(this.report, choices, selection);
     const corrected = corrections.find(({ correction }) => correction.judge === found.scorer);
     return [

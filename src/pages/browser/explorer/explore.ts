@@ -40,10 +40,24 @@ function sorted(means: Mean[], order: string | undefined): Mean[] {
   return means.sort((a, b) => rank(a) - rank(b));
 }
 
+function scorerIn(scorers: ResolvedScorer[], selection: Selection): ResolvedScorer | undefined {
+  return scorers.find(({ name }) => name === (selection.scorer ?? name));
+}
+
+/** Fetches the grades and weights that `explore` will ask for, which need not wait for the choices. */
+export async function readAhead(report: Report, selection: Selection): Promise<void> {
+  const trials = report.plan().then(({ scorers }) => {
+    const scorer = scorerIn(scorers, selection);
+    return scorer && loadTrials(report, scorer);
+  });
+  // The report keeps a failure, for `explore` to meet.
+  await Promise.allSettled([trials, loadWeights(report)]);
+}
+
 export async function explore(report: Report, choices: Choices, selection: Selection): Promise<Exploration> {
   const { outcome, status, configurations: names = [], by = "configuration" } = selection;
   const { scorers, pools } = choices;
-  const scorer = scorers.find(({ name }) => name === (selection.scorer ?? name)) as ResolvedScorer;
+  const scorer = scorerIn(scorers, selection) as ResolvedScorer;
   const [trials, tasks] = await Promise.all([loadTrials(report, scorer), tasksIn(report, selection)]);
   const grouping = await loadGrouping(report, trials, by);
   // A task's own mean does not depend on its weight, even if that is 0.

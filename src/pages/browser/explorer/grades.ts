@@ -29,16 +29,17 @@ export async function loadGrades(report: Report, name: string): Promise<Grades> 
   const wanted = codes.of(name);
   const statuses = new Int32Array(length).fill(-1);
   const scores = new Float64Array(length).fill(Number.NaN);
-  const groups = table.groups({ column: "scorer", values: [name] }, (group) =>
-    Promise.all([group.read(["scorer", "status", "score"], codes), trialsIn(group)]),
-  );
-  for await (const [{ scorer, status, score }, trialAt] of groups) {
+  await table.eachGroup({ column: "scorer", values: [name] }, async (group) => {
+    const [{ scorer, status, score }, trialAt] = await Promise.all([
+      group.read(["scorer", "status", "score"], codes),
+      trialsIn(group),
+    ]);
     for (let row = 0; row < scorer.length; row++) {
       if (scorer[row] !== wanted) continue;
       const at = trialAt(row) - 1;
       statuses[at] = status[row];
       scores[at] = score[row] ?? Number.NaN;
     }
-  }
+  });
   return { status: { names: codes.names, codes: statuses }, score: scores };
 }
