@@ -34,6 +34,8 @@ interface Grouping {
   clusterOf: Int32Array;
   clusters: number[];
   sizes: number[];
+  /** For each of the tasks, the index of its cluster among these. */
+  places: Int32Array;
 }
 
 /** Kept, since all the pairs of a leaderboard are on the same tasks. */
@@ -43,6 +45,7 @@ function groupingOf(tasks: Int32Array, clusterOf: Int32Array): Grouping {
   if (latestGrouping?.tasks === tasks && latestGrouping.clusterOf === clusterOf) return latestGrouping;
   const clusters: number[] = [];
   const sizes: number[] = [];
+  const places = new Int32Array(tasks.length);
   for (let at = 0; at < tasks.length; at++) {
     const cluster = clusterOf[tasks[at] as number] as number;
     if (cluster === clusters.at(-1)) (sizes[sizes.length - 1] as number)++;
@@ -50,8 +53,9 @@ function groupingOf(tasks: Int32Array, clusterOf: Int32Array): Grouping {
       clusters.push(cluster);
       sizes.push(1);
     }
+    places[at] = clusters.length - 1;
   }
-  latestGrouping = { tasks, clusterOf, clusters, sizes };
+  latestGrouping = { tasks, clusterOf, clusters, sizes, places };
   return latestGrouping;
 }
 
@@ -61,41 +65,42 @@ function groupingOf(tasks: Int32Array, clusterOf: Int32Array): Grouping {
  */
 export function sampleOf(values: Values, tasks: Int32Array, clusterOf: Int32Array, minus?: Values): Sample {
   const all = groupingOf(tasks, clusterOf);
+  const { places } = all;
   let { clusters, sizes } = all;
   let sums = new Array<number>(sizes.length);
   let count = 0;
-  let total = 0;
+  let sum = 0;
+  let latestPlace = -1;
   let magnitude = 0;
   // Squares are taken about the first value, so that a large common offset does not cancel their digits.
   let origin = 0;
   let squares = 0;
-  for (let index = 0, at = 0; index < sums.length; index++) {
-    let size = 0;
-    let sum = 0;
-    for (const end = at + (all.sizes[index] as number); at < end; at++) {
-      const own = values[tasks[at] as number] as number;
-      const other = minus === undefined ? 0 : (minus[tasks[at] as number] as number);
-      const value = own - other;
-      if (Number.isNaN(value)) continue;
-      if (count + size === 0) origin = value;
-      size++;
-      sum += value;
-      squares += (value - origin) * (value - origin);
-      if (Math.abs(own) > magnitude) magnitude = Math.abs(own);
-      if (Math.abs(other) > magnitude) magnitude = Math.abs(other);
-    }
-    if (size !== sizes[index]) {
+  for (let at = 0; at < tasks.length; at++) {
+    const task = tasks[at] as number;
+    const place = places[at] as number;
+    const own = values[task] as number;
+    const other = minus === undefined ? 0 : (minus[task] as number);
+    const value = own - other;
+    if (Number.isNaN(value)) {
       if (sizes === all.sizes) sizes = sizes.slice();
-      sizes[index] = size;
+      (sizes[place] as number)--;
+      continue;
     }
-    sums[index] = sum;
-    count += size;
-    total += sum;
+    if (count++ === 0) origin = value;
+    sum = (place === latestPlace ? sum : 0) + value;
+    sums[place] = sum;
+    latestPlace = place;
+    squares += (value - origin) * (value - origin);
+    // Comparing the result of `Math.abs` is slower for whole scores, which V8 then converts to integers.
+    if (own > magnitude || -own > magnitude) magnitude = Math.abs(own);
+    if (other > magnitude || -other > magnitude) magnitude = Math.abs(other);
   }
   if (count < tasks.length && sizes.includes(0)) {
     const hasValues = (_: number, index: number): boolean => sizes[index] !== 0;
     [clusters, sums, sizes] = [clusters.filter(hasValues), sums.filter(hasValues), sizes.filter(hasValues)];
   }
+  let total = 0;
+  for (let index = 0; index < sums.length; index++) total += sums[index] as number;
   const mean = total / count;
   squares = squares === 0 ? 0 : Math.max(0, squares - count * (mean - origin) ** 2);
   return equallyWeighted({ clusters, weights: sizes, sums, count, mean, magnitude }, squares);

@@ -5,10 +5,10 @@ import type { RowOf } from "../../../loaders/database.js";
 import type { TypedRow } from "../../../loaders/relation.js";
 import type { Analysis } from "../analysis.js";
 import { allPairs } from "../configurations.js";
+import { gapOf } from "../estimators/gap.js";
 import { equallyWeighted } from "../estimators/sample.js";
 import { ratingsSql } from "../ratings.js";
 import { numbers, orNull, requiredCounts, resultTable } from "./columns.js";
-import { gapOf } from "./comparisons.js";
 
 /** The scorers that share each `measures`, with people last, so that a bias is a judge's against manual scores. */
 export function scorersByMeasures(scorers: ResolvedScorer[]): Map<string, ResolvedScorer[]> {

@@ -1,30 +1,8 @@
 import type { ResolvedScorer } from "../../../data/model/scorer.js";
 import { alike, defineTable, usual } from "../../../data/model/table-definition.js";
 import type { Analysis } from "../analysis.js";
-import { type Bounds, type GapInterval, gapInterval } from "../estimators/intervals.js";
-import { type Sample, withoutRoundingError } from "../estimators/sample.js";
-import { isThin } from "../estimators/spread.js";
 import { isDecided, sidesOn, testsOfComparedPairs } from "../pair-tests.js";
-import { compare } from "../sides.js";
 import { orNull, resultTable } from "./columns.js";
-
-export interface Gap extends GapInterval {
-  difference: number | null;
-  tasks: number;
-  clusters: number;
-  thin: boolean;
-}
-
-export function gapOf(sample: Sample, bounds: Bounds): Gap {
-  const interval = gapInterval(sample, bounds);
-  return Object.assign(interval, {
-    reason: sample.count === 0 ? "no scored task in common" : interval.reason,
-    difference: orNull(withoutRoundingError(sample.mean, sample.magnitude)),
-    tasks: sample.count,
-    clusters: sample.clusters.length,
-    thin: isThin(sample, interval.df),
-  });
-}
 
 export const rankedScorers = ({ scorers }: Analysis): ResolvedScorer[] =>
   scorers.filter(({ diagnostic }) => !diagnostic);
@@ -62,40 +40,38 @@ export const comparisons = resultTable(
       for (const slice of layout.slices.values()) {
         const confirmatory = slice === layout.headline && scorer === analysis.headline;
         const sides = await sidesOn(analysis, scorer, slice);
-        const tests = await testsOfComparedPairs(analysis, scorer, slice);
+        const results = await testsOfComparedPairs(analysis, scorer, slice);
+        const { gaps, tests, p_holm } = results;
         for (const [index, [a, b]] of layout.pairs.entries()) {
           const [first, second] = [sides.get(a), sides.get(b)];
           // A pair with a side that the scorer never saw has no row.
           if (!first || !second) continue;
-          const gap = gapOf(compare(analysis, scorer, slice.tasks, first, second).sample, scorer);
-          const test = tests[index] ?? null;
-          // Field by field: a leaderboard can have a million rows, and spreading is slow.
           yield {
             scorer: scorer.name,
             a,
             b,
             slice: slice.name,
-            difference: gap.difference,
-            low: gap.low,
-            high: gap.high,
-            se_cr2: gap.se_cr2,
-            df: gap.df,
-            p: test?.p,
-            p_holm: test?.p_holm,
-            mde: gap.mde,
-            tasks: gap.tasks,
-            clusters: gap.clusters,
-            reason: gap.reason,
-            p_method: test?.p_method,
-            decided: isDecided(test),
+            difference: gaps.at(index, "difference"),
+            low: gaps.at(index, "low"),
+            high: gaps.at(index, "high"),
+            se_cr2: gaps.at(index, "se_cr2"),
+            df: gaps.at(index, "df"),
+            p: tests.at(index, "p"),
+            p_holm: orNull(p_holm[index] as number),
+            mde: gaps.at(index, "mde"),
+            tasks: gaps.at(index, "tasks"),
+            clusters: gaps.at(index, "clusters"),
+            reason: gaps.at(index, "reason"),
+            p_method: tests.at(index, "p_method"),
+            decided: isDecided(results, index),
             confirmatory,
             provisional: first.pending || second.pending,
-            thin: gap.thin,
-            dropped: first.scoredTasks.length + second.scoredTasks.length - 2 * gap.tasks,
-            differing: test?.differing,
-            se_task: gap.se_task,
-            se_cr1: gap.se_cr1,
-            se_guarded: gap.se_guarded,
+            thin: gaps.at(index, "thin"),
+            dropped: first.scoredTasks.length + second.scoredTasks.length - 2 * gaps.at(index, "tasks"),
+            differing: tests.at(index, "differing"),
+            se_task: gaps.at(index, "se_task"),
+            se_cr1: gaps.at(index, "se_cr1"),
+            se_guarded: gaps.at(index, "se_guarded"),
           };
         }
       }

@@ -5,12 +5,12 @@ import type { Analysis } from "../analysis.js";
 import { checksOf } from "../checks.js";
 import { totalOver } from "../estimators/corrected.js";
 import { normalTwoSidedP } from "../estimators/distributions.js";
+import { gapOf } from "../estimators/gap.js";
 import { withoutRoundingError } from "../estimators/sample.js";
 import { type Cells, type Checks, sumOver, tasksWithValue } from "../grid.js";
 import { compare, type Side } from "../sides.js";
 import { squaredScores } from "../squares.js";
 import { orNull, resultTable } from "./columns.js";
-import { gapOf } from "./comparisons.js";
 
 /** The judge's task means less the corrected ones, with the corrected mean's guard. */
 function errorOf(analysis: Analysis, scorer: CorrectedScorer, side: Side, tasks: Int32Array) {

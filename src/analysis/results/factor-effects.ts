@@ -1,10 +1,10 @@
 import { alike, defineTable, usual } from "../../../data/model/table-definition.js";
 import { literal } from "../../../loaders/database.js";
 import { allPairs } from "../configurations.js";
+import { gapOf } from "../estimators/gap.js";
 import { combinationOf, gridFactors } from "../factor-grid.js";
 import { compare, sideOf } from "../sides.js";
 import { resultTable } from "./columns.js";
-import { gapOf } from "./comparisons.js";
 import { ranks } from "./ranks.js";
 
 /** Of a factor with more levels, each is compared only with the first. */

@@ -56,11 +56,10 @@ export const ranks = resultTable(
             losses: 0,
           });
       }
-      const { pairs, tests } = await testsOfAllPairs(analysis, scorer);
+      const { pairs, results } = await testsOfAllPairs(analysis, scorer);
       for (const [index, [a, b]] of pairs.entries()) {
-        const test = tests[index] ?? null;
-        if (!isDecided(test)) continue;
-        const firstWins = test.firstIsHigher === (scorer.better === "higher");
+        if (!isDecided(results, index)) continue;
+        const firstWins = results.tests.at(index, "firstIsHigher") === (scorer.better === "higher");
         const [winner, loser] = [ranked.get(firstWins ? a : b), ranked.get(firstWins ? b : a)];
         if (!winner || !loser) continue;
         winner.wins++;

@@ -5,13 +5,13 @@ import { alike, defineTable, usual } from "../../../data/model/table-definition.
 import { literal } from "../../../loaders/database.js";
 import type { Analysis } from "../analysis.js";
 import type { Pair } from "../configurations.js";
+import { gapOf } from "../estimators/gap.js";
 import type { Sample } from "../estimators/sample.js";
 import type { Policy } from "../grid.js";
 import { heldOut } from "../held-out.js";
 import { sampledConfigurations } from "../sampled-scorers.js";
 import { compare, sideOf } from "../sides.js";
 import { resultTable } from "./columns.js";
-import { gapOf } from "./comparisons.js";
 import { otherPolicies } from "./policies.js";
 import { ranks } from "./ranks.js";
 
@@ -24,7 +24,7 @@ export async function examinedPairs(analysis: Analysis): Promise<Pair[]> {
   const { plan, layout, headline, database } = analysis;
   if (headline.diagnostic) return [];
   const grid = await analysis.grid(headline);
-  const pairs = layout.pairs.filter((pair) => pair.every((name) => grid.has(name)));
+  const pairs = layout.pairs.filter(([a, b]) => grid.has(a) && grid.has(b));
   if (plan.comparisons !== undefined || pairs.length <= maxUndeclaredPairs) return pairs;
   await analysis.compute(ranks);
   const ranked = await database.rows(
@@ -34,8 +34,9 @@ export async function examinedPairs(analysis: Analysis): Promise<Pair[]> {
   const position = ({ place, rank }: (typeof ranked)[number]): number => place ?? ranked.length + rank;
   const leaders = ranked
     .sort((a, b) => position(a) - position(b) || naturally(a.configuration, b.configuration))
-    .slice(0, 2);
-  return pairs.filter((pair) => pair.every((name) => leaders.some(({ configuration }) => configuration === name)));
+    .slice(0, 2)
+    .map(({ configuration }) => configuration);
+  return pairs.filter(([a, b]) => leaders.includes(a) && leaders.includes(b));
 }
 
 /** The pair's differences on some tasks, by one scorer. There are none if it never saw one of the two. */

@@ -1,10 +1,10 @@
 import { plural } from "../../../data/model/plural.js";
 import type { ResolvedScorer } from "../../../data/model/scorer.js";
+import { type Gap, gapOf } from "../../analysis/estimators/gap.js";
 import { allowingForRareDrops, type Verdict, verdictsOf } from "../../analysis/estimators/non-inferiority.js";
 import type { Sample } from "../../analysis/estimators/sample.js";
 import { type Policy, sumOver } from "../../analysis/grid.js";
 import { orNull } from "../../analysis/results/columns.js";
-import { type Gap, gapOf } from "../../analysis/results/comparisons.js";
 import { type Side, sideOf } from "../../analysis/sides.js";
 import type { PairedSamples, PairedTasks } from "./paired-tasks.js";
 import type { Both } from "./same-scoring.js";

@@ -5,6 +5,7 @@ import { flagOf, type PowerSettings } from "../../../data/model/power-settings.j
 import type { ResolvedScorer } from "../../../data/model/scorer.js";
 import type { Log } from "../../../data/model/study.js";
 import { Analysis, type Inputs } from "../../analysis/analysis.js";
+import { gapOf } from "../../analysis/estimators/gap.js";
 import {
   detectableNow,
   type Option,
@@ -16,7 +17,6 @@ import { type Pilot, presentDesign, type VarianceParts, varianceParts } from "..
 import { type Assumptions, pilotFor, type Subject } from "../../analysis/power/observe.js";
 import type { Prices } from "../../analysis/power/options.js";
 import { assumedSettings, type Question, questionOf, settingsOfAssumption } from "../../analysis/power/settings.js";
-import { gapOf } from "../../analysis/results/comparisons.js";
 import { mostPairsPlanned } from "../../analysis/results/power.js";
 import { examinedPairs } from "../../analysis/results/robustness.js";
 import { compare } from "../../analysis/sides.js";
