@@ -66,9 +66,10 @@ export async function* select(database: Database, sql: string, place: Place | nu
     if (statements.count !== 1)
       throw new InputError(place, `this is ${statements.count} statements.`, selectOnlyRemedy);
     await checkSelect(database, sql, place);
-    // This frees its prepared statement. One left to the garbage collector would wait for the running query on the main
-    // thread, and with it the timer that is to stop that query.
-    result = await database.connection.stream(sql);
+    const prepared = await statements.prepare(0);
+    // A statement left to the garbage collector would wait for the running query on the main thread, and with it the
+    // timer that is to stop that query.
+    result = await prepared.stream().finally(() => prepared.destroySync());
     const columns = result.deduplicatedColumnNames();
     yield { columns, rows: [] };
     for await (const chunk of result) yield { columns, rows: chunk.getRows().map((row) => row.map(cellOf)) };

@@ -21,7 +21,9 @@ function sidesOf(rows: Row[]): string[] {
 export function matrixSentence({ layout }: Context, rows: Row[]): string {
   const numbering = " The chart's rows are in the leaderboard's order, and a column is the row with that number.";
   if (sidesOf(rows).length <= mostDrawn) return numbering;
-  return `${numbering} It shows only the first ${mostDrawn} of the ${formatNumber(new Set(layout.pairs.flat()).size, ",d")} that are compared.`;
+  const compared = new Set<string>();
+  for (const [a, b] of layout.pairs) compared.add(a).add(b);
+  return `${numbering} It shows only the first ${mostDrawn} of the ${formatNumber(compared.size, ",d")} that are compared.`;
 }
 
 export function gapMatrix(scorer: ResolvedScorer, rows: Row[], narrow: boolean): Spec {

@@ -79,7 +79,8 @@ export async function scopeOf(analysis: Analysis, sql: string, { rows }: Answer)
   if (["main", "memory", "query", "query_table"].some((word) => words.has(word))) return scope;
   const over = async (tests: (string | null)[]): Promise<string | null> => {
     const cut = used.map(({ name }, index) => `${name} as (from main.${name} where ${tests[index]})`);
-    const again = await analysis.ask(`with ${cut.join(", ")} from ${subquery(sql)}`).catch(() => null);
+    // In brackets after FROM it can only be a query, so the sandbox need not plan it once more to find that out.
+    const again = await analysis.ask(`from (with ${cut.join(", ")} from ${subquery(sql)})`).catch(() => null);
     return again && unordered(again.rows);
   };
   for (const suggestion of suggestions) {

@@ -15,7 +15,10 @@ const replacements: Record<string, string> = {
 };
 
 export function escapeLatex(text: string): string {
-  return text.replace(/./gu, (mark) => replacements[mark] ?? ("&%$#_{}".includes(mark) ? `\\${mark}` : mark));
+  return text.replace(
+    /[^A-Za-z0-9 .,+-]/gu,
+    (mark) => replacements[mark] ?? ("&%$#_{}".includes(mark) ? `\\${mark}` : mark),
+  );
 }
 
 /** BibTeX counts braces even after a backslash, so they are written as commands. */

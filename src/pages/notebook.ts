@@ -14,6 +14,7 @@ import { asShown } from "./notebook/display-names.js";
 import { frontMatterOf } from "./notebook/front-matter.js";
 import { attachedTables, isLive, withLiveCells } from "./notebook/live-cells.js";
 import { takeId } from "./notebook/own-ids.js";
+import { pathOf } from "./notebook/path.js";
 import { piecesOf } from "./notebook/pieces.js";
 import { quotedSteps } from "./notebook/quoted-steps.js";
 import { prepareSpec } from "./notebook/spec.js";
@@ -98,10 +99,6 @@ async function inlineValue(
     );
   }
   return composer.value(sql.trim(), format, await scopeOf(composer.analysis, sql, answer), place, name).text;
-}
-
-export function pathOf({ file }: Notebook): string {
-  return file.replace(/^pages\/|\.md$/g, "");
 }
 
 /** An author's page, with a slot in place of each figure and number. Its first level-1 heading is its title. */

@@ -1,5 +1,7 @@
 import { uncorrected } from "../../data/model/corrected.js";
-import { baseTableNames } from "../../data/model/tables.js";
+import { byCodeUnit } from "../../data/model/pin.js";
+import type { TableDefinition } from "../../data/model/table-definition.js";
+import { baseTableNames, baseTables } from "../../data/model/tables.js";
 import { literal } from "../../loaders/database.js";
 import type { Analysis } from "../analysis/analysis.js";
 import { viewsSql } from "../analysis/policy.js";
@@ -51,31 +53,29 @@ function examplesFor({ headline, plan }: Analysis): [question: string, sql: stri
   ];
 }
 
-async function tableListing({ database }: Analysis, names: string[]): Promise<Markup> {
-  const entries: Markup[] = [];
-  for (const name of names.toSorted()) {
-    const columns = await database.rows(`select column_name from (describe ${name})`, {
-      column_name: "VARCHAR NOT NULL",
+function tableListing(tables: Record<string, TableDefinition>): Markup {
+  const entries = Object.entries(tables)
+    .sort(([a], [b]) => byCodeUnit(a, b))
+    .map(([name, { columns }]) => {
+      const link = queryLink(name, `select * from ${name} limit 100`);
+      return md`<dt>${link}</dt><dd>${Object.keys(columns).join(", ")}</dd>`;
     });
-    const link = queryLink(name, `select * from ${name} limit 100`);
-    entries.push(md`<dt>${link}</dt><dd>${columns.map((each) => each.column_name).join(", ")}</dd>`);
-  }
   return md`<dl class="table-columns">${entries}</dl>`;
 }
 
-export async function queryPage(analysis: Analysis): Promise<Markup> {
+export function queryPage(analysis: Analysis): Markup {
   const examples = examplesFor(analysis);
   const needsScript = md`<p>This part needs JavaScript. The same tables are in the files under data/.</p>`;
-  const results = resultTables.map(({ name }) => name);
+  const results = Object.fromEntries(resultTables.map((table) => [table.name, table]));
   return blocks(
     md`Ask your own question of this report's tables, in DuckDB's SQL. It is computed in your browser, and nothing is sent anywhere. The address holds the query, so you can share it.`,
     md`<div><query-editor base="" sql="${examples[0]?.[1]}">${needsScript}</query-editor></div>`,
     section("Examples", bullets(examples.map(([question, sql]) => queryLink(question, sql)))),
-    section("Tables of results", md`Each name opens the table's first rows.`, await tableListing(analysis, results)),
+    section("Tables of results", md`Each name opens the table's first rows.`, tableListing(results)),
     section(
       "Tables of trials",
       md`Average <code>task_scores</code>, not <code>grades</code>: <code>grades</code> leaves out the failures that count as 0, and gives more weight to a task with more repeats.`,
-      await tableListing(analysis, [...baseTableNames, ...Object.keys(views)]),
+      tableListing({ ...baseTables, ...views }),
     ),
     script("query"),
   );

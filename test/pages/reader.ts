@@ -3,7 +3,7 @@ import { objectsOf } from "../../src/analysis/sandbox.js";
 import { drawSvg } from "../../src/figures/draw/svg.js";
 import { withData } from "../../src/figures/draw/theme.js";
 import { fill } from "../../src/pages/document.js";
-import { markdownTable } from "../../src/pages/parts/exports.js";
+import { markdownTable, tableTexts } from "../../src/pages/parts/exports.js";
 import { valueText } from "../../src/pages/parts/render.js";
 import { composed } from "../report/composed.js";
 import { studyWith } from "../support/load.js";
@@ -37,7 +37,7 @@ export function readStudy(folder) {
       if (part.kind === "value") values[part.id] = valueText(part, answer);
       else {
         const rows = objectsOf(answer);
-        figures[part.id] = { ...part, rows, table: markdownTable(part.columns, rows, "") };
+        figures[part.id] = { ...part, rows, table: markdownTable(tableTexts(part.columns, rows), "") };
       }
     }
     const pages = document.pages.map(({ path, markdown }) => [path, plain(fill(markdown, (id) => values[id] ?? ""))]);

@@ -21,12 +21,16 @@ const config = {
 /** XML has no way to write most control characters, nor a Vega expression the separators of lines. */
 export const printable = (text: string): string => text.replace(/[\p{Cc}\u2028\u2029\uFFFE\uFFFF]/gu, " ");
 
+/** A row is copied only if it has to change, since a figure can have many thousands. */
+function printableRow(row: Row): Row {
+  if (Object.values(row).every((cell) => typeof cell !== "string" || printable(cell) === cell)) return row;
+  return Object.fromEntries(
+    Object.entries(row).map(([name, cell]) => [name, typeof cell === "string" ? printable(cell) : cell]),
+  );
+}
+
 /** The whole Vega-Lite spec of a figure: its rows, and the report's look wherever it does not set its own. */
 export function withData(spec: Spec, rows: Row[]): Spec {
-  const printableRow = (row: Row): Row =>
-    Object.fromEntries(
-      Object.entries(row).map(([name, cell]) => [name, typeof cell === "string" ? printable(cell) : cell]),
-    );
   return {
     $schema: "https://vega.github.io/schema/vega-lite/v6.json",
     ...spec,

@@ -3,26 +3,33 @@ import type { Column } from "../../figures/figure.js";
 import { escapeLatex } from "../latex.js";
 import { isNumeric, shownIn } from "./cells.js";
 
-function lines(columns: Column[], rows: Row[], escaped: (text: string) => string): string[][] {
-  const texts = [
-    columns.map(({ label }) => label),
-    ...rows.map((row) => columns.map((column) => shownIn(row, column))),
-  ];
-  return texts.map((line) => line.map((text) => escaped(text.replace(/\s+/g, " "))));
+/** A table's head and rows as they are shown, each cell on one line. */
+export interface TableTexts {
+  lines: string[][];
+  /** For each column. */
+  areNumeric: boolean[];
+}
+
+const onOneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ");
+
+export function tableTexts(columns: Column[], rows: Row[]): TableTexts {
+  const head = columns.map(({ label }) => onOneLine(label));
+  const body = rows.map((row) => columns.map((column) => onOneLine(shownIn(row, column))));
+  return { lines: [head, ...body], areNumeric: columns.map((column) => isNumeric(rows, column)) };
 }
 
 export const escapeMarkdown = (text: string): string => text.replace(/[\\`*_[\]<>|&~$!{}]/g, "\\$&");
 
-export function markdownTable(columns: Column[], rows: Row[], pinLine: string): string {
-  const [head = [], ...body] = lines(columns, rows, escapeMarkdown);
-  const rule = columns.map((column) => (isNumeric(rows, column) ? "--:" : "---"));
+export function markdownTable({ lines, areNumeric }: TableTexts, pinLine: string): string {
+  const [head = [], ...body] = lines.map((line) => line.map(escapeMarkdown));
+  const rule = areNumeric.map((numeric) => (numeric ? "--:" : "---"));
   return `${[head, rule, ...body].map((line) => `| ${line.join(" | ")} |\n`).join("")}\n${escapeMarkdown(pinLine)}\n`;
 }
 
 /** Needs the booktabs package. */
-export function latexTable(columns: Column[], rows: Row[], pinLine: string): string {
-  const [head, ...body] = lines(columns, rows, escapeLatex).map((line) => `${line.join(" & ")} \\\\`);
-  const alignment = columns.map((column) => (isNumeric(rows, column) ? "r" : "l")).join("");
+export function latexTable({ lines, areNumeric }: TableTexts, pinLine: string): string {
+  const [head, ...body] = lines.map((line) => `${line.map(escapeLatex).join(" & ")} \\\\`);
+  const alignment = areNumeric.map((numeric) => (numeric ? "r" : "l")).join("");
   const table = [
     `\\begin{tabular}{${alignment}}`,
     "\\toprule",

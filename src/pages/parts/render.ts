@@ -13,7 +13,7 @@ import type { Part, Value } from "../document.js";
 import { html } from "../markup.js";
 import { cellText } from "./cells.js";
 import { csvLines } from "./csv.js";
-import { latexTable, markdownTable } from "./exports.js";
+import { latexTable, markdownTable, tableTexts } from "./exports.js";
 import { typeset } from "./formula.js";
 import { frameHtml, pinLine } from "./frame.js";
 
@@ -72,10 +72,11 @@ async function renderFigure(
     }));
   const narrow =
     figure.narrowSpec && (await renderer.draw(withData(figure.narrowSpec, rows), `${id}--narrow`, { svgOnly: true }));
+  const texts = tableTexts(columns, rows);
   const downloads: [label: string, extension: string, content: string | Uint8Array][] = [
     ["CSV", "csv", csvLines([answer.columns, ...answer.rows])],
-    ["Markdown", "md", markdownTable(columns, rows, line)],
-    ["LaTeX", "tex", latexTable(columns, rows, line)],
+    ["Markdown", "md", markdownTable(texts, line)],
+    ["LaTeX", "tex", latexTable(texts, line)],
   ];
   if (drawing) {
     const json = `${JSON.stringify({ ...whole, usermeta: { pin, pins: basis.pins } })}\n`;

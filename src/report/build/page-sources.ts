@@ -1,7 +1,7 @@
 import type { Notebook } from "../../pages/document.js";
 import { linkedNames } from "../../pages/notebook/file-links.js";
+import { pathOf } from "../../pages/notebook/path.js";
 import { readProse } from "../../pages/notebook/prose.js";
-import { pathOf } from "../../pages/notebook.js";
 import type { Bibliographies } from "./bibliography.js";
 
 /** Adds what a page takes from other files, so that `verify` can write the page again without the study. */

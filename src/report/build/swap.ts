@@ -1,12 +1,14 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { copyFiles, filesIn } from "../format/folder.js";
-import { manifestFile, readManifest } from "../format/manifest.js";
+import { copyFiles, filesIn, manifestFile } from "../format/folder.js";
 
 type Move = [from: string, to: string];
 
 /** The files of the report in a folder. Anything else there is the user's, such as `.git` or `CNAME`. */
-export function listedFiles(folder: string): Promise<string[]> {
+export async function listedFiles(folder: string): Promise<string[]> {
+  if (!existsSync(join(folder, manifestFile))) return [];
+  // Imported late, because loading its schema takes the swap's process longer than the rest of its work.
+  const { readManifest } = await import("../format/manifest.js");
   return readManifest(folder).then(
     ({ manifest }) => [manifestFile, ...Object.keys(manifest.files)],
     () => [],

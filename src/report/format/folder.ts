@@ -5,6 +5,8 @@ import { glob } from "tinyglobby";
 import { byCodeUnit } from "../../../data/model/pin.js";
 import { failedToWrite } from "../../../data/model/write-error.js";
 
+export const manifestFile = "manifest.json";
+
 /** The name of the folder inside a report where a build keeps the files that it is swapping. */
 export const stagingFolderName = /^\.trialbook-[A-Za-z0-9]{6}$/;
 

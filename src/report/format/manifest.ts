@@ -6,10 +6,10 @@ import { checkFormat, InputError } from "../../../data/model/error.js";
 import { isPlainPath } from "../../../data/model/paths.js";
 import { describeFile, sha256 } from "../../../data/model/pin.js";
 import { tablesFormat } from "../../../data/model/tables.js";
-import { filesIn } from "./folder.js";
+import { filesIn, manifestFile } from "./folder.js";
 
 export const manifestFormat = 1;
-export const manifestFile = "manifest.json";
+export { manifestFile };
 
 const fileSchema = z.object({ sha256: z.string(), bytes: z.number() });
 

@@ -7,13 +7,22 @@ export type TableFiles = Record<string, string>;
 
 const parquet = "(format parquet, compression zstd)";
 
+/** Computes the result tables. Each is written on another thread while the next ones are computed. */
 export async function writeResults(analysis: Analysis, folder: string): Promise<TableFiles> {
-  await analysis.compute(...resultTables);
   const files: TableFiles = {};
-  for (const { name } of resultTables) {
-    const target = join(folder, `${name}.parquet`);
-    await analysis.database.run(`copy ${name} to ${literal(target)} ${parquet}`);
-    files[name] = target;
+  let writing: Promise<unknown> = Promise.resolve();
+  try {
+    for (const table of resultTables) {
+      await analysis.compute(table);
+      const target = join(folder, `${table.name}.parquet`);
+      const copy = `copy ${table.name} to ${literal(target)} ${parquet}`;
+      writing = writing.then(() => analysis.database.runTogether([copy]));
+      // Its failure is handled below.
+      writing.catch(() => {});
+      files[table.name] = target;
+    }
+  } finally {
+    await writing;
   }
   return files;
 }

@@ -6,9 +6,8 @@ import { FrameworkProcess } from "./process.js";
 export class FrameworkBuild {
   private loaderProblem: string | undefined;
   private readonly process = new FrameworkProcess<BuildHandlers>("build-process.js", {
-    // The process is too short-lived to gain from the optimising compiler, and a young generation this large avoids
-    // most of its garbage collection.
-    execArgv: ["--no-opt", "--max-semi-space-size=32"],
+    // The process is too short-lived to gain from the optimising compiler.
+    execArgv: ["--no-opt"],
     onProblem: (message) => (this.loaderProblem ??= message),
   });
 

@@ -4,7 +4,7 @@ import { parseMarkdown } from "@observablehq/framework/dist/markdown.js";
 import { messageOf } from "../../../data/model/error.js";
 import { throwIfWriteError } from "../../../data/model/write-error.js";
 import { pageOptions } from "./config.js";
-import { cellsIn } from "./page-cells.js";
+import { type Cell, cellsIn } from "./page-cells.js";
 import type { PageFault } from "./page-faults.js";
 import { faultInFiles } from "./page-files.js";
 import { faultInLibraries, type LibraryCheck } from "./page-libraries.js";
@@ -16,8 +16,8 @@ export interface CheckedPage extends LibraryCheck {
 
 export const configForChecking = (root: string): Config => normalizeConfig(pageOptions(root));
 
-function faultInCells(config: Config, { path, source, notebook }: CheckedPage): PageFault | undefined {
-  const broken = cellsIn(config, path, source).find(({ error }) => error);
+function faultInCells(config: Config, { path, notebook }: CheckedPage, cells: Cell[]): PageFault | undefined {
+  const broken = cells.find(({ error }) => error);
   if (!broken?.error) return undefined;
   const written = cellsIn(config, path, notebook.text).filter(({ error }) => error);
   const { line, error, text } = written.find(({ text }) => text === broken.text) ?? written[0] ?? {};
@@ -35,8 +35,9 @@ export async function faultInPage(config: Config, checked: CheckedPage): Promise
   const { path, source, notebook } = checked;
   try {
     const page = parseMarkdown(source, { ...config, path });
-    const fault = faultInCells(config, checked) ?? (await faultInFiles(config, path, page, notebook));
-    const libraryFault = await faultInLibraries(config, checked);
+    const cells = cellsIn(config, path, source);
+    const fault = faultInCells(config, checked, cells) ?? (await faultInFiles(config, path, page, notebook));
+    const libraryFault = await faultInLibraries(config, checked, cells);
     // Framework cannot show a page with a fault in its libraries, whatever else is wrong with it.
     return libraryFault ? { ...(fault ?? libraryFault), stopsPage: true } : fault;
   } catch (error) {

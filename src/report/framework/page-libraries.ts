@@ -96,12 +96,12 @@ function lineInNotebook(
   return notebook.text.split("\n").findIndex((line) => line.startsWith("sql:")) + 1 || undefined;
 }
 
-/** The first such library in the cells of `source`, which Framework gets, or in the modules that they import. */
+/** The first such library in the cells that Framework gets, or in the modules that they import. */
 export async function faultInLibraries(
   config: Config,
-  check: LibraryCheck & { source: string },
+  check: LibraryCheck,
+  cells: Cell[],
 ): Promise<PageFault | undefined> {
-  const cells = cellsIn(config, check.path, check.source);
   const nodes = cells.flatMap(({ code }) => code?.node ?? []);
   const declared = new Set(nodes.flatMap(({ declarations }) => declarations ?? []).map(({ name }) => name));
   for (const cell of cells) {

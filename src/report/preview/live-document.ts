@@ -3,7 +3,7 @@ import type { Analysis } from "../../analysis/analysis.js";
 import { ChartRenderer } from "../../figures/draw/renderer.js";
 import { type Composition, compose } from "../../pages/compose.js";
 import type { Notebook, Page, Part } from "../../pages/document.js";
-import { pathOf } from "../../pages/notebook.js";
+import { pathOf } from "../../pages/notebook/path.js";
 import { type RenderContext, type Rendered, renderParts } from "../../pages/parts/render.js";
 import { currentTools } from "../format/tools.js";
 import { type PageFault, pageError } from "../framework/page-faults.js";

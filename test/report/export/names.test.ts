@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { valueAttributes } from "../../../src/pages/notebook/value-attributes.js";
-import { markdownTable } from "../../../src/pages/parts/exports.js";
+import { markdownTable, tableTexts } from "../../../src/pages/parts/exports.js";
 import { shortNames } from "../../../src/report/export/names.js";
 import { readTable } from "../../../src/report/export/shown-table.js";
 import { folderWith } from "../../support/files.js";
@@ -20,7 +20,7 @@ test("a table is read back from its download as it was shown", () => {
   ];
   const texts = ["a\\", "\\| |", "", " x ", "*_`"];
   const rows = texts.map((text) => ({ text, n: -1 }));
-  expect(readTable(markdownTable(columns, rows, "pin"), columns)).toEqual({
+  expect(readTable(markdownTable(tableTexts(columns, rows), "pin"), columns)).toEqual({
     columns: [
       { label: "A | B", isNumeric: false },
       { label: "N", isNumeric: true },
