@@ -27,6 +27,8 @@ export class Loading {
   readonly warnings = new Set<string>();
   /** What was taken from the data where the study is silent, in sentences. Kept like the warnings. */
   readonly guesses: string[] = [];
+  /** The tables that hold files' cells as text. */
+  readonly cellTables: string[] = [];
   private names = 0;
 
   constructor(

@@ -61,6 +61,8 @@ export async function assembleUnscored(loading: Loading, inputs: LoadInputs): Pr
   const { recorded, scoreGroups } = await assembleRecorded(loading, gradeColumns, assembled);
   const scorerSettings = await resolveScorers(loading, mapped, { recorded, scoreGroups }, metadata.scorers);
   const verdicts = await recordedVerdicts(loading, { recorded, scoreGroups });
+  // They are most of what a large load holds, and all that is needed of them has been copied.
+  for (const table of loading.cellTables.splice(0)) await loading.db.run(`drop table ${table}`);
   const { models } = loading.study.settings;
   const scorers = [...scorerSettings].map(([name, scorer]) => scaleOf(name, scorer, judgesOf(scorer, models)));
 

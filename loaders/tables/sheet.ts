@@ -79,6 +79,7 @@ export async function readSheet(loading: Loading, inputs: Input[], location: Rea
     sheet.files.push(file);
     sheet.nested ||= cells.nested;
   }
+  loading.cellTables.push(table);
   const names = sheet.columns.map(({ sql }) => sql);
   const blank = `case when ${names[0] ?? "''"} >= '!' then false else trim(concat('', ${[...names, "''"]})) = '' end`;
   const { blanks } = await db.onlyRow(`select count(*) blanks from ${table} where ${blank}`, {
