@@ -68,7 +68,7 @@ test("where versions are mixed, both judges are named", async () => {
   editStudy(study, ({ models }) => Object.assign(models.j, { name: "stand-in-new" }));
   await grade(study, { task: ["t0"] });
   expect((await loadPath(study)).plan.scorers[0].judges).toEqual(["stand-in-new", "stand-in-old"]);
-  expect(await refusal(query(study, "from estimates"))).toContain("versions");
+  expect((await trialbook(["query", study, "from estimates", "--json"])).stderr).toMatch(/error: .*versions/);
 });
 
 test("--max-cost stops short of the limit, and the next run goes on", async () => {
